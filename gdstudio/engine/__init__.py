@@ -1,0 +1,1 @@
+"""The four phases of descent, for any method on any problem."""

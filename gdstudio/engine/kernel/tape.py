@@ -1,0 +1,100 @@
+"""Play a section of the tape over lanes."""
+
+import math
+
+import numpy as np
+
+from gdstudio.arrays import Floats, Ints
+from gdstudio.compiled import helper, inlined
+from gdstudio.expr.graph import Op
+
+
+@helper
+def _costly(op: int, a: float, b: float) -> float:
+    if op == Op.POW.value:
+        return float(np.power(a, b))
+    if op == Op.EXP.value:
+        return math.exp(a)
+    if op == Op.SIN.value:
+        return math.sin(a)
+    if op == Op.COS.value:
+        return math.cos(a)
+    if op == Op.LN.value:
+        return math.log(a)
+    if op == Op.SIGMOID.value:
+        return 1 / (1 + math.exp(-a))
+    if op == Op.TAN.value:
+        return math.tan(a)
+    if op == Op.ASIN.value:
+        return math.asin(a)
+    if op == Op.ACOS.value:
+        return math.acos(a)
+    if op == Op.ATAN.value:
+        return math.atan(a)
+    if op == Op.SINH.value:
+        return math.sinh(a)
+    if op == Op.COSH.value:
+        return math.cosh(a)
+    if op == Op.TANH.value:
+        return math.tanh(a)
+    if op == Op.CBRT.value:
+        return float(np.cbrt(a))
+    if op == Op.MAX.value:
+        return float(np.maximum(a, b))
+    if op == Op.MIN.value:
+        return float(np.minimum(a, b))
+    if op == Op.LESS.value:
+        return 1.0 if a < b else 0.0
+    if op == Op.CHAIN.value:
+        return 0.0 if b == 0 else a * b
+    if op == Op.ABS.value:
+        return abs(a)
+    if op == Op.SIGN.value:
+        return float(np.sign(a))
+    return float(np.floor(a))
+
+
+@inlined
+def play(code: Ints, first: int, last: int, registers: Floats, lane: int, count: int) -> None:
+    """Unsigned indices spare the check for negative ones. With a `count` of 1 the inner loops fold away."""
+    left, lanes = np.uintp(lane), np.uintp(count)
+    for line in range(np.uintp(first), np.uintp(last)):
+        op, out, a, b = code[line, 0], np.uintp(code[line, 1]), np.uintp(code[line, 2]), np.uintp(code[line, 3])
+        if op == Op.MUL.value:
+            for i in range(lanes):
+                registers[out, left + i] = registers[a, left + i] * registers[b, left + i]
+        elif op == Op.ADD.value:
+            for i in range(lanes):
+                registers[out, left + i] = registers[a, left + i] + registers[b, left + i]
+        elif op == Op.SUB.value:
+            for i in range(lanes):
+                registers[out, left + i] = registers[a, left + i] - registers[b, left + i]
+        elif op == Op.DIV.value:
+            for i in range(lanes):
+                registers[out, left + i] = registers[a, left + i] / registers[b, left + i]
+        elif op == Op.SQRT.value:
+            for i in range(lanes):
+                registers[out, left + i] = math.sqrt(registers[a, left + i])
+        else:
+            for i in range(lanes):
+                registers[out, left + i] = _costly(op, registers[a, left + i], registers[b, left + i])
+
+
+@helper
+def play_one(code: Ints, first: int, last: int, registers: Floats, lane: int) -> None:
+    play(code, first, last, registers, lane, 1)
+
+
+@helper
+def play_many(code: Ints, first: int, last: int, registers: Floats, count: int) -> None:
+    play(code, first, last, registers, 0, count)
+
+
+@inlined
+def play_section(code: Ints, sections: Ints, section: int, registers: Floats, live: int) -> None:
+    first, last = sections[section], sections[section + 1]
+    if first < last:
+        if live == 1:
+            play_one(code, first, last, registers, 0)
+        else:
+            play_many(code, first, last, registers, live)

@@ -1,0 +1,70 @@
+"""A run with nothing left to choose, and what came of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from gdstudio.arrays import Floats, Ints, Point
+from gdstudio.engine.methods import Method
+from gdstudio.problems.base import Problem
+
+
+@dataclass(frozen=True)
+class StopRule:
+    """A run stops where all of these hold. An ε of 0 never stops."""
+
+    epsilon: float = 0.0
+    """Every |d| is below this."""
+    plain_lr: float = 0.0
+    """Plain descent with this α would stop too, on the noiseless gradient over all rows."""
+    tolerance: float | None = None
+    """The gradient is negligible, by `Scale.tolerance`. None leaves this test out."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    problem: Problem
+    method: Method
+    lr: float
+    parameters: tuple[tuple[str, float], ...]
+    start: Point
+    steps: int
+    stop: StopRule
+    maximize: bool = False
+    schedule: str = "constant"
+    noise: float = 0.0
+    batch: int | None = None
+    """None unless it is fewer than all rows."""
+    seed: int = 0
+    shuffle: bool = True
+
+
+class Status(StrEnum):
+    CONVERGED = "converged"
+    STEP_LIMIT = "step-limit"
+    DIVERGED = "diverged"
+    RUNNING = "running"
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One run's read-only record. Replay only indexes it."""
+
+    plan: Plan
+    status: Status
+    path: Floats
+    """`steps + 1` points, as walked."""
+    losses: Floats
+    """J over all rows at each point of the path."""
+    measured: Ints | None = None
+    """Where J is costly, the steps at which it was computed; `losses` is interpolated between them."""
+    trials: Floats | None = None
+    """For each step of a line search, its first rejected trials as multiples of the step; else NaN."""
+
+    @property
+    def steps(self) -> int:
+        return len(self.path) - 1
+
+    def knows_loss(self, step: int) -> bool:
+        return self.measured is None or bool(np.isin(step, self.measured))

@@ -1,0 +1,185 @@
+"""Compile a plan, its formula and its method's equations to one tape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from gdstudio.arrays import Floats
+from gdstudio.engine import wiring
+from gdstudio.engine.methods import Method, Search
+from gdstudio.engine.plan import Plan
+from gdstudio.engine.schedules import SCHEDULES
+from gdstudio.expr.derive import derive
+from gdstudio.expr.functions import lower
+from gdstudio.expr.graph import Graph, Instruction, Node, Op
+from gdstudio.problems.formula import Formula
+
+
+@dataclass(frozen=True)
+class Compiled:
+    program: wiring.Program
+    registers: Floats
+    """One lane's registers before the first step."""
+    lr: Node
+
+
+class _Rule(dict[str, Node]):
+    """One coordinate's names. Those that are read before they are set become state."""
+
+    def __init__(self, graph: Graph, method: Method, known: dict[str, Node]) -> None:
+        super().__init__(known)
+        self._graph, self._lines = graph, method.lines
+        self.state = {name: graph.input() for name, _tree in method.lines if name not in ("at", "d")}
+        self.update(self.state)
+
+    def probe(self) -> Node:
+        name, tree = self._lines[0]
+        return lower(tree, self._graph, self) if name == "at" else self["theta"]
+
+    def distance(self, gradient: Node, direction: Node) -> Node:
+        self["g"], self["p"] = gradient, direction
+        for name, tree in self._lines:
+            if name != "at":
+                self[name] = lower(tree, self._graph, self)
+        return self["d"]
+
+
+class _Builder:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.graph = plan, Graph()
+        self.formula = plan.problem if isinstance(plan.problem, Formula) else None
+        self.first_values: dict[Node, float] = {}
+        self.vectors = [[self.graph.zero] * plan.problem.size for _row in range(wiring.VECTORS)]
+        self.scalars = [self.graph.zero] * wiring.SCALARS
+        self.hessian: list[list[Node]] = []
+
+    def input(self, first_value: float) -> Node:
+        node = self.graph.input()
+        self.first_values[node] = first_value
+        return node
+
+    def inputs(self, row: int) -> list[Node]:
+        self.vectors[row] = [self.graph.input() for _name in self.plan.problem.names]
+        return self.vectors[row]
+
+    def height(self, formula: Formula, point: Sequence[Node]) -> Node:
+        value = formula.emit(self.graph, point)
+        return self.graph.neg(value) if self.plan.maximize else value
+
+    def curvature(self, gradient: Sequence[Node]) -> list[list[Node]]:
+        return [derive(self.graph, partial, self.vectors[wiring.THETA]) for partial in gradient]
+
+    def gradients(self, probe: list[Node]) -> tuple[list[Node], list[Node]]:
+        """The gradient that the method is given, and the true one at θ."""
+        graph, theta = self.graph, self.vectors[wiring.THETA]
+        if self.formula:
+            self.scalars[wiring.LOSS] = self.height(self.formula, theta)
+            given = true = derive(graph, self.scalars[wiring.LOSS], theta)
+            if probe != theta:
+                given = derive(graph, self.height(self.formula, probe), probe)
+        else:
+            given, true = self.inputs(wiring.ROWS_GRADIENT), self.inputs(wiring.FULL_GRADIENT)
+        if self.plan.noise:
+            noise = [graph.scale(self.plan.noise, draw) for draw in self.inputs(wiring.NOISE)]
+            given = list(map(graph.add, given, noise))
+        return given, true
+
+    def unsettled(self, gradient: list[Node]) -> Node:
+        """Zero only where plain descent would stop too, and the gradient is negligible."""
+        graph, stop = self.graph, self.plan.stop
+        slope = graph.largest_size(gradient)
+        stops = graph.apply(Op.LESS, graph.scale(stop.plain_lr, slope), graph.constant(stop.epsilon))
+        doubts = [graph.sub(graph.one, stops)]
+        if stop.tolerance is not None and not self.formula:
+            doubts.append(graph.apply(Op.LESS, graph.constant(stop.tolerance), slope))
+        elif stop.tolerance is not None:
+            # Negligible means that Newton's step to the level point is short. That holds at any scale,
+            # and never on a plateau. It is written without division, for valleys with a level floor.
+            hessian = self.curvature(gradient)
+            bend = graph.largest_size(entry for row in hessian for entry in row)
+            doubts.append(graph.apply(Op.LESS, graph.scale(stop.tolerance, bend), slope))
+            if len(gradient) == 2:
+                (a, b), (_b, c), (x, y) = *hessian, gradient
+
+                def cross(p: Node, q: Node, r: Node, s: Node) -> Node:
+                    return graph.sub(graph.mul(p, q), graph.mul(r, s))
+
+                allowed = graph.scale(stop.tolerance, graph.apply(Op.ABS, cross(a, c, b, b)))
+                allowed = graph.add(allowed, graph.scale(1e-13, graph.mul(bend, slope)))
+                doubts.append(graph.apply(Op.LESS, allowed, graph.largest_size([cross(c, x, b, y), cross(a, y, b, x)])))
+        return graph.largest_size(doubts)
+
+    def search_needs(self, true_gradient: list[Node]) -> tuple[list[Node], list[Node]]:
+        """What a step function reads before it starts, and at each trial."""
+        self.inputs(wiring.DIRECTION)
+        trial_point = self.inputs(wiring.TRIAL_POINT)
+        if self.formula:
+            self.scalars[wiring.TRIAL_LOSS] = self.height(self.formula, trial_point)
+            self.vectors[wiring.TRIAL_GRADIENT] = derive(self.graph, self.scalars[wiring.TRIAL_LOSS], trial_point)
+            if self.plan.method.search == Search.NEWTON:
+                self.hessian = self.curvature(true_gradient)
+        before = [*self.vectors[wiring.GRADIENT], *(entry for row in self.hessian for entry in row)]
+        return before, [self.scalars[wiring.TRIAL_LOSS], *self.vectors[wiring.TRIAL_GRADIENT]]
+
+    def build(self) -> Compiled:
+        plan, graph, vectors, method = self.plan, self.graph, self.vectors, self.plan.method
+        lr, k = self.input(plan.lr), self.input(0)
+        theta = vectors[wiring.THETA] = [self.input(value) for value in plan.start]
+        rate = lower(SCHEDULES[plan.schedule].factor, graph, {"k": k, "T": graph.constant(max(plan.steps, 1))})
+        known = {key: graph.constant(value) for key, value in plan.parameters}
+        known |= {"t": graph.add(k, graph.one), "lr": rate if method.lr_unit == "trial" else graph.mul(lr, rate)}
+        rules = [_Rule(graph, method, known | {"theta": node}) for node in theta]
+        probe = vectors[wiring.PROBE] = [rule.probe() for rule in rules]
+        vectors[wiring.GRADIENT], true_gradient = self.gradients(probe)
+        before_search, at_trial = self.search_needs(true_gradient) if method.search else ([], [])
+        distance = list(map(_Rule.distance, rules, vectors[wiring.GRADIENT], vectors[wiring.DIRECTION]))
+        vectors[wiring.DISTANCE], vectors[wiring.LANDING] = distance, list(map(graph.sub, theta, distance))
+        if plan.stop.epsilon:
+            self.scalars[wiring.UNSETTLED] = self.unsettled(true_gradient)
+
+        moves = [(k, known["t"]), *zip(theta, vectors[wiring.LANDING], strict=True)]
+        read = {operand for _op, *operands in graph.nodes if _op for operand in operands}
+        for rule in rules:
+            moves += [(node, rule[name]) for name, node in rule.state.items() if node in read]
+            self.first_values |= {rule.state[name]: value for name, value in method.first.items()}
+        each_step = [self.scalars[wiring.LOSS], *distance, *(source for _target, source in moves)]
+        fixed = {lr, *graph.constants}
+        for _op, node, a, b in graph.tape(each_step):
+            if a in fixed and b in fixed:
+                fixed.add(node)
+        needs = [fixed, [] if self.formula else probe, before_search, each_step, [self.scalars[wiring.UNSETTLED]]]
+        sections: list[list[Instruction]] = []
+        for outputs in needs:
+            sections.append(graph.tape(outputs, [line for section in sections for line in section]))
+        sections.append(graph.tape(at_trial, sections[wiring.SETUP]))
+        return self._assemble(sections, moves, lr)
+
+    def _assemble(self, sections: list[list[Instruction]], moves: list[tuple[Node, Node]], lr: Node) -> Compiled:
+        plan, size, memory = self.plan, self.plan.problem.size, len(self.graph.nodes)
+        self.scalars[wiring.FIRST_TRIAL], self.scalars[wiring.MEMORY] = lr, memory
+        registers = np.zeros(memory + (wiring.VECTOR_MEMORY + size * (size + 3) if plan.method.search else 0))
+        first_values = self.graph.constants | self.first_values
+        registers[list(first_values)] = list(first_values.values())
+        watched = [*self.vectors[wiring.THETA], *([self.scalars[wiring.LOSS]] if self.formula else [])]
+        if plan.method.lr_unit == "trial":
+            watched += range(memory, memory + wiring.TRIALS_KEPT)
+        program = wiring.Program(
+            code=np.array([line for section in sections for line in section], dtype=np.intp),
+            sections=np.array([0, *accumulate(map(len, sections))]),
+            vectors=np.array(self.vectors),
+            scalars=np.array(self.scalars),
+            hessian=np.array(self.hessian, dtype=np.intp).reshape(-1, size),
+            moves=np.array(moves),
+            watched=np.array(watched),
+            search=int(plan.method.search),
+            sign=-1.0 if plan.maximize else 1.0,
+            epsilon=float(plan.stop.epsilon),
+            steps=plan.steps,
+        )
+        return Compiled(program, registers, lr)
+
+
+def compile_plan(plan: Plan) -> Compiled:
+    return _Builder(plan).build()

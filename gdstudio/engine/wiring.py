@@ -1,0 +1,85 @@
+"""The layout that the program builder and the kernel agree on. It holds no numba, so it loads at once."""
+
+from typing import NamedTuple
+
+from gdstudio.arrays import Floats, Ints
+
+# Sections of the tape, in the order in which they play.
+SETUP = 0  # once: all that depends on the parameters alone
+LOOK = 1  # the point at which the rows' gradient is taken
+SLOPE = 2  # what a step function needs to know
+RULE = 3  # the distance, and the next value of all that moves
+CHECK = 4  # the costly half of the stop test, played only when a step is small
+TRIAL = 5  # a line search's trial point
+SECTIONS = 6
+
+# Rows of `Program.vectors`, which holds one register for each coordinate.
+THETA = 0
+PROBE = 1
+ROWS_GRADIENT = 2  # the kernel writes the batch's gradient here
+FULL_GRADIENT = 3  # and that of all rows here
+NOISE = 4
+GRADIENT = 5
+DIRECTION = 6  # a step function writes here
+DISTANCE = 7
+LANDING = 8
+TRIAL_POINT = 9
+TRIAL_GRADIENT = 10
+VECTORS = 11
+
+# Places in `Program.scalars`.
+LOSS = 0  # what is descended, or zero where the rows give it
+UNSETTLED = 1
+TRIAL_LOSS = 2
+FIRST_TRIAL = 3
+MEMORY = 4  # the first of a step function's own registers
+SCALARS = 5
+
+# A step function's own registers, from MEMORY on.
+TRIALS_KEPT = 6
+LAST_LENGTH = TRIALS_KEPT
+VECTOR_MEMORY = LAST_LENGTH + 1
+
+RUNNING, CONVERGED, STEP_LIMIT, DIVERGED = range(4)
+
+
+class Program(NamedTuple):
+    code: Ints
+    sections: Ints
+    """Section i is `code[sections[i]:sections[i + 1]]`."""
+    vectors: Ints
+    scalars: Ints
+    hessian: Ints
+    moves: Ints
+    """Pairs of registers, to and from: the update."""
+    watched: Ints
+    """The registers that are recorded at each step."""
+    search: int
+    sign: float
+    epsilon: float
+    steps: int
+
+
+class Data(NamedTuple):
+    """A regression's rows. All are empty for a formula."""
+
+    rows: Floats
+    loss_rows: Floats
+    order: Ints
+    """The shuffled rows of the current block of epochs; empty when every step sees all rows."""
+    batch: int
+    logistic: bool
+
+
+class Lanes(NamedTuple):
+    """Runs that go in step, a column of registers each. The live ones are kept at the left."""
+
+    registers: Floats
+    owners: Ints
+    """Which run is in each column."""
+    outcomes: Ints
+    """By run: the status, and the number of updates."""
+    ends: Floats
+    counters: Ints
+    """The number of live lanes, and the first step at which CHECK may play again."""
+    scratch: Floats

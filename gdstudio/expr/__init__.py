@@ -1,0 +1,1 @@
+"""The small language of formulas and update rules: read it, typeset it, differentiate it."""

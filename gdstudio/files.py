@@ -1,0 +1,51 @@
+"""Finding the shipped assets, and reading and writing users' files."""
+
+import os
+import shutil
+from pathlib import Path
+
+from gdstudio.errors import InputError, quote
+from gdstudio.i18n import _
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries assets/ inside the package; a checkout has it alongside.
+ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            message = _("{name} is larger than the limit of {size} MB. Open a part of it.")
+            raise InputError(message.format(name=quote(path.name), size=limit // 10**6))
+        return path.read_bytes()
+    except OSError as error:
+        message = _("Cannot read {name}: {reason}. Check the file's name and folder.")
+        raise InputError(message.format(name=quote(path.name), reason=error.strerror)) from error
+
+
+def decode(content: bytes, name: str) -> str:
+    import chardet
+
+    encoding = chardet.detect(content, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise InputError(_("{name} is neither text nor a workbook. Save it as CSV or xlsx.").format(name=quote(name)))
+    return content.decode(encoding, errors="replace")
+
+
+def write_file(path: Path, content: bytes) -> None:
+    """Write all of `content` or nothing: a failure leaves an existing file as it was."""
+    target = path.resolve()
+    draft = target.with_name(f".gdstudio-{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if draft.exists():
+            draft.unlink()
+        message = _("Cannot write {name}: {reason}. Choose another name or folder.")
+        raise InputError(message.format(name=quote(path.name), reason=error.strerror)) from error

@@ -1,0 +1,69 @@
+"""Numbers as people type and read them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from gdstudio.errors import InputError, quote
+from gdstudio.i18n import _
+
+_TYPED_MARKS = str.maketrans("−–。、;", "--.,,")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def plain_marks(text: str) -> str:
+    """Text with full-width and typographic marks turned into their ASCII kin."""
+    return unicodedata.normalize("NFKC", text).translate(_TYPED_MARKS)
+
+
+def read_number(text: str) -> float:
+    try:
+        number = float(plain_marks(text))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(_("{text} is not a number. Write one like 0.05 or 1e-4.").format(text=quote(text)))
+    return number
+
+
+def read_whole_number(text: str) -> int:
+    number = read_number(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", plain_marks(text)))
+    if not number.is_integer():
+        raise InputError(_("{text} is not a whole number. Write one like 200.").format(text=quote(text)))
+    return int(number)
+
+
+def read_numbers(text: str) -> tuple[float, ...]:
+    """A list such as `-1.5, 2` or `(1 2)`."""
+    return tuple(read_number(part) for part in re.split(r"\s*,\s*|\s+", plain_marks(text).strip("()[] ")))
+
+
+def editable(number: float) -> str:
+    """Text for an input box, which `read_number` takes back."""
+    return re.sub(r"e([+-])0*", r"e\1", f"{number + 0.0:.12g}").replace("e+", "e")
+
+
+def show(number: float, digits: int = 4) -> str:
+    """A number for reading: a true minus sign, and powers of ten written out."""
+    mantissa, _e, exponent = f"{number + 0.0:.{digits}g}".partition("e")
+    if exponent and 0 < int(exponent) < 7:
+        mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""
+    if exponent:
+        factor = {"1": "", "-1": "-"}.get(mantissa, mantissa + "×")
+        mantissa = f"{factor}10{str(int(exponent)).translate(_RAISED)}"
+    return mantissa.replace("-", "−")
+
+
+def show_point(numbers: Iterable[float], digits: int = 7) -> str:
+    parts = [show(number, digits) for number in numbers]
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def power_of_ten_below(size: float) -> float:
+    return float(f"1e{math.floor(math.log10(size) + 1e-9)}")
+
+
+def round_to_scale(number: float, scale: float) -> float:
+    """`number` rounded to the decimal place of `scale`."""
+    return round(float(number), -math.floor(math.log10(scale))) + 0.0

@@ -1,0 +1,1 @@
+"""What is descended: a typed function, or a model's loss on a table."""

@@ -1,0 +1,62 @@
+"""What every problem offers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from gdstudio.arrays import Floats, Point
+
+Box = tuple[tuple[float, float], ...]
+"""The low and high end of each parameter."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A problem's natural sizes, from which everything that the user leaves out is chosen."""
+
+    box: Box
+    """Holds the start and the nearest valleys."""
+    reach: float
+    """A typical distance to walk."""
+    relief: float
+    """A typical difference in height."""
+    largest_step: float
+    """The largest α worth trying for plain descent."""
+    epsilon: float
+    tolerance: float
+    """How near is near enough, in the problem's own terms, for the gradient to be negligible."""
+    valleys: tuple[Point, ...]
+
+
+class Problem(ABC):
+    """A function J to descend. Points are arrays with the parameters along the last axis."""
+
+    names: tuple[str, ...]
+    symbols: tuple[str, ...]
+    """The parameters as they are written on an axis."""
+    loss_symbol: str
+
+    @property
+    def size(self) -> int:
+        return len(self.names)
+
+    @abstractmethod
+    def loss(self, points: Floats) -> Floats: ...
+
+    @abstractmethod
+    def gradient(self, points: Floats) -> Floats: ...
+
+    @abstractmethod
+    def hessian(self, points: Floats) -> Floats: ...
+
+    @abstractmethod
+    def latex(self) -> str: ...
+
+    @abstractmethod
+    def default_start(self, maximize: bool, box: Box | None) -> Point: ...
+
+    @abstractmethod
+    def scale(self, start: Point, maximize: bool) -> Scale: ...
+
+    def in_own_units(self, point: Floats) -> Floats:
+        """A walked point as the user would state it."""
+        return point

@@ -1,0 +1,306 @@
+"""Linear and logistic regression on a sample."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from gdstudio.arrays import Floats, Ints, Point, frozen
+from gdstudio.i18n import _
+from gdstudio.numerals import power_of_ten_below
+from gdstudio.problems.base import Box, Problem, Scale
+from gdstudio.problems.sample import Sample
+from gdstudio.problems.survey import box_around, tidy
+
+_BLOCK = 1 << 17  # numbers worked on at once: stays in the cache, and bounds memory
+_RANK_CUTOFF = 1e-11
+_PRECISION = 1e-8  # of a finished fit's predictions, as a share of the target's spread
+
+
+def _blocks(array: Floats, width: int) -> Iterator[Floats]:
+    count = max(1, _BLOCK // width)
+    return (array[first : first + count] for first in range(0, len(array), count))
+
+
+def sigmoid(z: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -z))
+
+
+class Regression(Problem):
+    """J is the mean of a cost over `rows`, each [1, features as walked..., target]."""
+
+    logistic: bool
+    optimum: Floats | None
+    """As walked; None where there is none."""
+
+    def __init__(self, sample: Sample, normalize: bool) -> None:
+        self.sample, self.normalize = sample, normalize
+        self.names = ("intercept", *sample.features)
+        self.symbols = tuple(f"θ{index}" for index in range(self.size))
+        self.loss_symbol = "J"
+        count = len(sample.features)
+        self.constant = np.ptp(sample.x, axis=0) == 0
+        self.shift, self.spread = np.zeros(count), np.ones(count)
+        rows = np.empty((len(sample.y), count + 2))
+        rows[:, 0], rows[:, 1:-1], rows[:, -1] = 1, sample.x, sample.y
+        if normalize:
+            self.shift = np.where(self.constant, sample.x[0], sample.x.mean(axis=0))
+            rows[:, 1:-1] -= self.shift
+            squares = np.einsum("ij,ij->j", rows[:, 1:-1], rows[:, 1:-1])
+            self.spread = np.where(self.constant, 1, np.sqrt(squares / len(rows)))
+            rows[:, 1:-1] /= self.spread
+        self.rows = frozen(rows)
+
+    def in_own_units(self, point: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            slopes = point[1:] / self.spread
+            return np.array([point[0] - slopes @ self.shift, *slopes])
+
+    def default_start(self, maximize: bool, box: Box | None) -> Point:
+        return (0.0,) * self.size
+
+    @cached_property
+    def _triangle(self) -> Floats:
+        """The R of QR of the rows. It holds all that least squares needs, without XᵀX's cancellation."""
+        parts = [np.linalg.qr(block, mode="r") for block in _blocks(self.rows, self.size + 1)]
+        return np.ascontiguousarray(np.linalg.qr(np.vstack(parts), mode="r"))
+
+    @cached_property
+    def _whitening(self) -> Floats:
+        """Columns that span the directions which change the fit, each by one unit of prediction."""
+        design = self._triangle[:, :-1] / np.sqrt(len(self.rows))
+        lengths = np.linalg.norm(design, axis=0)
+        lengths[lengths == 0] = 1
+        _left, sizes, axes = np.linalg.svd(design / lengths, full_matrices=False)
+        kept = sizes > _RANK_CUTOFF * sizes[0]
+        whitening: Floats = axes[kept].T / sizes[kept] / lengths[:, None]
+        if kept.sum() < self.size:
+            # Descent never moves along the directions that change nothing, so neither does the optimum.
+            moved = np.linalg.qr((axes[kept] * lengths).T)[0]
+            whitening = moved @ (moved.T @ whitening)
+        return whitening
+
+    @property
+    def rank(self) -> int:
+        return int(self._whitening.shape[1])
+
+    @property
+    def loss_rows(self) -> Floats:
+        """Rows whose costs add up to those of all rows, and are fewer if the model allows."""
+        return self.rows
+
+    @abstractmethod
+    def predict(self, scores: Floats) -> Floats:
+        """The hypothesis h, from θ·x."""
+
+    @abstractmethod
+    def _cost(self, scores: Floats, targets: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _bend(self, scores: Floats) -> Floats:
+        """The cost's second derivative."""
+
+    @np.errstate(all="ignore")
+    def loss(self, points: Floats) -> Floats:
+        rows, totals = self.loss_rows, []
+        for some in _blocks(points.reshape(-1, self.size), min(len(rows), 2048)):
+            parts = _blocks(rows, len(some))
+            totals.append(sum(self._cost(some @ part[:, :-1].T, part[:, -1]).sum(axis=1) for part in parts))
+        return np.reshape(np.hstack(totals), points.shape[:-1]) / len(self.rows)
+
+    @np.errstate(all="ignore")
+    def gradient(self, points: Floats, batch: Ints | None = None) -> Floats:
+        rows = self.loss_rows if batch is None else self.rows[batch]
+        total = np.zeros(points.shape)
+        for part in _blocks(rows, points.size // self.size):
+            total += (self.predict(points @ part[:, :-1].T) - part[:, -1]) @ part[:, :-1]
+        return total / len(self.rows if batch is None else batch)
+
+    def hessian(self, points: Floats) -> Floats:
+        curvatures = [self._curvature(point, np.eye(self.size)) for point in points.reshape(-1, self.size)]
+        return np.reshape(curvatures, (*points.shape, self.size))
+
+    def _curvature(self, point: Floats, axes: Floats) -> Floats:
+        """The Hessian in the coordinates that `axes` spans."""
+        total = np.zeros((axes.shape[1],) * 2)
+        for part in _blocks(self.loss_rows, self.size):
+            design = part[:, :-1] @ axes
+            total += design.T @ (design * self._bend(part[:, :-1] @ point)[:, None])
+        return total / len(self.rows)
+
+    @property
+    def centre(self) -> Floats:
+        """The optimum, or where there is none, a good fit."""
+        assert self.optimum is not None
+        return self.optimum
+
+    @cached_property
+    def curvatures(self) -> tuple[float, float]:
+        """The Hessian's least and greatest eigenvalue at the centre, leaving out the flat directions."""
+        # Each is found as a largest singular value, since small ones are lost to rounding.
+        bends, axes = np.linalg.eigh(self._curvature(self.centre, self._whitening))
+        least = np.linalg.norm(self._whitening @ axes / np.sqrt(np.maximum(bends, 1e-30)), 2) ** -2
+        return float(least), float(np.linalg.norm(self.hessian(self.centre), 2))
+
+    @property
+    def condition_number(self) -> float:
+        return max(1.0, self.curvatures[1] / self.curvatures[0])
+
+    @cached_property
+    def _steepest_bends(self) -> tuple[float, float]:
+        """The greatest curvature anywhere: of all rows together, and of the longest row alone."""
+        design, bend = self.rows[:, :-1], float(self._bend(np.zeros(1))[0])
+        together = np.linalg.norm(self._triangle[:, :-1], 2) ** 2 / len(design)
+        return bend * float(together), bend * float(np.einsum("ij,ij->i", design, design).max())
+
+    def safe_step(self, batch: int | None = None) -> float:
+        """An α that is stable from any start, and takes even a round bowl in steps that can be followed."""
+        bend, longest = self._steepest_bends
+        count = len(self.rows)
+        if batch and batch < count:
+            alone = (count - batch) / (batch * (count - 1))
+            # An epoch's last batch may be a single row.
+            bend = max((1 - alone) * bend + alone * longest, longest / (count % batch or batch) / 2)
+        return min(1 / bend, 0.3 / self.curvatures[0])
+
+    @property
+    @abstractmethod
+    def _target_spread(self) -> float: ...
+
+    def scale(self, start: Point, maximize: bool) -> Scale:
+        begin = np.array(start)
+        relief = max(float(self.loss(np.array([begin, 0 * begin])).max()), 1e-300)
+        # Half the width of the valley along each axis, at a tenth of the start's height.
+        bends = np.diag(self.hessian(0 * begin))
+        widths = np.sqrt(0.2 * relief / np.where(bends > 0, bends, bends.max()))
+        halves = np.maximum(0.85 * np.abs(self.centre - begin), widths)
+        precision = _PRECISION * self._target_spread
+        tolerance = precision * np.sqrt(self.curvatures[0] / self.size)
+        return Scale(
+            box=tidy(box_around(0.7 * self.centre + 0.3 * begin, 1.1 * halves)),
+            reach=2 * float(halves.max()),
+            relief=relief,
+            largest_step=self.safe_step(),
+            epsilon=power_of_ten_below(precision),
+            # With no optimum, no gradient is small enough.
+            tolerance=-1.0 if self.optimum is None else float(tolerance),
+            valleys=() if self.optimum is None or maximize else (tuple(self.optimum.tolist()),),
+        )
+
+    @cached_property
+    def stand_in(self) -> "Regression":
+        """The same landscape from fewer rows, for trial runs."""
+        limit = 4_000 // self.size
+        if len(self.loss_rows) <= max(limit, self.size + 1):
+            return self
+        rows = self.rows[np.random.default_rng(0).choice(len(self.rows), limit, replace=False)]
+        return type(self)(replace(self.sample, x=rows[:, 1:-1], y=rows[:, -1]), normalize=False)
+
+    def remarks(self) -> list[str]:
+        """What is unusual about this fit, in plain sentences."""
+        remarks = []
+        constant = [name for name, flat in zip(self.sample.features, self.constant, strict=True) if flat]
+        if constant:
+            message = _("Constant, and so no different from the intercept: {names}.")
+            remarks.append(message.format(names=", ".join(constant)))
+        if len(self.rows) < self.size:
+            message = _("{rows} rows cannot fix {count} parameters: many θ fit equally well.")
+            remarks.append(message.format(rows=len(self.rows), count=self.size))
+        elif self.rank < self.size - len(constant):
+            remarks.append(_("Some features are collinear: many θ fit equally well."))
+        if self.optimum is None:
+            remarks.append(_("The classes are separable, so there is no optimum: θ grows for ever."))
+        elif self.rank < self.size:
+            remarks.append(_("The optimum shown is the one nearest to θ = 0."))
+        return remarks
+
+
+class Linear(Regression):
+    logistic = False
+
+    def __init__(self, sample: Sample, normalize: bool) -> None:
+        super().__init__(sample, normalize)
+        design = self._triangle[:, :-1] @ self._whitening
+        self.optimum = self._whitening @ np.linalg.lstsq(design, self._triangle[:, -1])[0]
+
+    @property
+    def loss_rows(self) -> Floats:
+        return self.rows if len(self.rows) <= self.size + 1 else frozen(self._triangle)
+
+    def predict(self, scores: Floats) -> Floats:
+        return scores
+
+    def _cost(self, scores: Floats, targets: Floats) -> Floats:
+        return (scores - targets) ** 2 / 2
+
+    def _bend(self, scores: Floats) -> Floats:
+        return np.ones_like(scores)
+
+    @cached_property
+    def _target_spread(self) -> float:
+        # A target far from zero cannot be fitted closer than its rounding allows.
+        return float(max(self.sample.y.std(), 1e-5 * np.abs(self.sample.y).max())) or 1.0
+
+    def latex(self) -> str:
+        return r"J(θ) = \frac{1}{2m}\sum (h - y)^2"
+
+
+class Logistic(Regression):
+    logistic = True
+
+    def __init__(self, sample: Sample, normalize: bool) -> None:
+        super().__init__(sample, normalize)
+        self.optimum, self._good_fit = self._maximum_likelihood()
+
+    def _maximum_likelihood(self) -> tuple[Floats | None, Floats]:
+        """Damped Newton. Where the classes separate, even in part, the curvature dies and θ runs on."""
+        theta, axes = np.zeros(self.size), self._whitening
+        loss, early = self.loss(theta), theta
+        for iteration in range(100):
+            curvature = self._curvature(theta, axes)
+            if np.linalg.eigvalsh(curvature)[0] < 1e-14:
+                break
+            step = np.linalg.solve(curvature, self.gradient(theta) @ axes)
+            if np.abs(step).max() < 1e-7:
+                return theta - axes @ step, theta
+            while (lower := self.loss(theta - axes @ step)) > loss * (1 + 1e-12):
+                step = step / 2
+            theta, loss = theta - axes @ step, lower
+            early = theta if iteration < 5 else early
+            if loss * len(self.rows) < np.log(2) and iteration >= 4:
+                break  # no row can be on the wrong side
+        return None, early
+
+    @property
+    def centre(self) -> Floats:
+        return self._good_fit if self.optimum is None else self.optimum
+
+    def predict(self, scores: Floats) -> Floats:
+        return sigmoid(scores)
+
+    def _cost(self, scores: Floats, targets: Floats) -> Floats:
+        wrongness = scores * (1 - 2 * targets)
+        cost: Floats = np.maximum(wrongness, 0) + np.log1p(np.exp(-np.abs(wrongness)))
+        return cost
+
+    def _bend(self, scores: Floats) -> Floats:
+        tail = np.exp(-np.abs(scores))
+        bend: Floats = tail / (1 + tail) ** 2
+        return bend
+
+    @property
+    def _target_spread(self) -> float:
+        return 1.0
+
+    def latex(self) -> str:
+        return r"J(θ) = {-}\frac{1}{m}\sum [y\,\mathrm{ln}\,h + (1 - y)\,\mathrm{ln}(1 - h)]"
+
+    def remarks(self) -> list[str]:
+        zero, one = self.sample.classes
+        message = _("{target}: {one} counts as 1, and {zero} as 0.")
+        return [message.format(target=self.sample.target, one=one, zero=zero), *super().remarks()]
+
+
+MODELS: dict[str, type[Regression]] = {"linear": Linear, "logistic": Logistic}

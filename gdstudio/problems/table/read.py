@@ -1,0 +1,126 @@
+"""The ways that a table comes in: a file, pasted text, or columns in memory."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gdstudio import limits
+from gdstudio.errors import InputError, quote, suggest
+from gdstudio.files import decode, read_file
+from gdstudio.i18n import _
+from gdstudio.problems.table.builder import TableBuilder
+from gdstudio.problems.table.columns import ColumnReader, evident_styles
+from gdstudio.problems.table.layout import find_layout
+from gdstudio.problems.table.model import Cell, Table
+from gdstudio.problems.table.text import HEAD_ROWS, Progress, read_text
+
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BLOCK_ROWS = 2_000
+
+
+def _unheard(_share: float) -> None:
+    pass
+
+
+def read_table(path: Path, sheet: str | None = None, progress: Progress = _unheard) -> Table:
+    """The content decides the format, since exports are often misnamed."""
+    content = read_file(path, limits.FILE_BYTES)
+    if content.startswith(_WORKBOOK_MARKS):
+        return _read_workbook(content, path.name, sheet, progress)
+    text = decode(content, path.name)
+    del content
+    return read_text(text, path.name, progress)
+
+
+def read_pasted(text: str) -> Table:
+    return read_text(text, _("Pasted cells"), _unheard)
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, float | str):
+        return value
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return float(value)
+    return "" if value is None else str(value)
+
+
+def _read_workbook(content: bytes, name: str, sheet: str | None, progress: Progress) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        if sheet is not None and sheet not in book.sheet_names:
+            cure = suggest(sheet, (each[:20] for each in sheets[:8]))
+            raise InputError(_("The workbook has no sheet {name}.").format(name=quote(sheet, 30)) + " " + cure)
+        # A cover or a summary often comes first, so the largest table is taken for the data.
+        candidates = []
+        for title in sheets if sheet is None else [sheet]:
+            cells = book.get_sheet_by_name(title)
+            head = [list(map(_cell, row)) for row in cells.to_python(False, HEAD_ROWS)]
+            layout = find_layout(head)
+            if layout and layout.width > 1:
+                candidates.append((cells.height * len(layout.numeric), title, cells, head, layout))
+            progress(0)
+        if not candidates:
+            message = _("{name} holds no table. It needs two or more columns, with numbers in them.")
+            raise InputError(message.format(name=quote(sheet or name)))
+        _size, title, cells, head, layout = max(candidates, key=lambda candidate: candidate[0])
+        rows = cells.to_python(False)
+    except CalamineError as error:
+        message = _("{name} is damaged, locked by a password, or not a workbook. Save it again as xlsx or CSV.")
+        raise InputError(message.format(name=quote(name))) from error
+    builder = TableBuilder(head, layout, "")
+    for first in range(layout.first, len(rows), _BLOCK_ROWS):
+        block = [list(map(_cell, row)) for row in rows[first : first + _BLOCK_ROWS]]
+        builder.add(block, range(first + 1, first + 1 + len(block)))
+        progress(first / len(rows))
+    table = builder.finish(name)
+    notes = table.notes
+    if len(candidates) > 1:
+        message = _("Sheet {name} was read, the largest of {count} that hold a table.")
+        notes = (message.format(name=quote(title), count=len(candidates)), *notes)
+    return replace(table, notes=notes, sheet=title, sheets=tuple(sheets))
+
+
+def table_from_columns(name: str, columns: Mapping[str, Iterable[Any]], named: bool = True) -> Table:
+    read = []
+    for title, cells in columns.items():
+        array = np.asarray(cells, dtype=object if isinstance(cells, list | tuple) else None)
+        if array.ndim != 1 or not len(array) or (read and len(array) != len(read[0].values)):
+            raise InputError(_("The columns must be lists of one length, with at least one row."))
+        head = [_cell(cell) for cell in array[:HEAD_ROWS].tolist()]
+        reader = ColumnReader(title, named, head, evident_styles(head), "")
+        if array.dtype.kind in "fiu":
+            reader.add_numbers(np.where(np.isfinite(array), array, np.nan).astype(float))
+        else:
+            reader.add([_cell(cell) for cell in array.tolist()], range(1, len(array) + 1))
+        read.append(reader.finish(np.ones(len(array), dtype=bool)))
+    if len(read) < 2:
+        raise InputError(_("The data needs two or more columns: features and a target."))
+    return Table(name, tuple(read))
+
+
+def table_from_data(data: Any) -> Table:
+    """From a data frame, a mapping of columns, a tuple `(X, y)`, or rows that end with the target."""
+    name = _("Data")
+    if isinstance(data, tuple) and len(data) == 2:
+        return table_from_columns(name, {**_columns_of(data[0]), "y": np.ravel(data[1])})
+    columns = _columns_of(data)
+    if not isinstance(data, Mapping) and not hasattr(data, "columns") and columns:
+        columns["y"] = columns.popitem()[1]
+    return table_from_columns(name, columns)
+
+
+def _columns_of(data: Any) -> dict[str, Any]:
+    if isinstance(data, Mapping) or hasattr(data, "columns"):
+        return {str(title): data[title] for title in getattr(data, "columns", data)}
+    array = np.asarray(data, dtype=object if isinstance(data, Sequence) else None)
+    if array.ndim not in (1, 2):
+        raise InputError(_("Give the data as a path, a data frame, a tuple (X, y) or a 2D array."))
+    return {"x": array} if array.ndim == 1 else {f"x{i}": column for i, column in enumerate(array.T, 1)}

@@ -1,0 +1,1 @@
+"""A scene: everything a user states, as one frozen value."""

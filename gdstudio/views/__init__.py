@@ -1,0 +1,1 @@
+"""Pictures of a frame, drawn the same way on screen and in files."""
