@@ -44,6 +44,10 @@ def editable(number: float) -> str:
     return re.sub(r"e([+-])0*", r"e\1", f"{number + 0.0:.12g}").replace("e+", "e")
 
 
+def power_of_ten(exponent: int) -> str:
+    return "10" + str(exponent).translate(_RAISED)
+
+
 def show(number: float, digits: int = 4) -> str:
     """A number for reading: a true minus sign, and powers of ten written out."""
     mantissa, _e, exponent = f"{number + 0.0:.{digits}g}".partition("e")
@@ -51,7 +55,7 @@ def show(number: float, digits: int = 4) -> str:
         mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""
     if exponent:
         factor = {"1": "", "-1": "-"}.get(mantissa, mantissa + "×")
-        mantissa = f"{factor}10{str(int(exponent)).translate(_RAISED)}"
+        mantissa = factor + power_of_ten(int(exponent))
     return mantissa.replace("-", "−")
 
 

@@ -12,9 +12,17 @@ _ENCLOSING = {
 _SPELLINGS = {"log": "ln", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 
 
-def definition_latex(definition: Definition) -> str:
-    variables = ", ".join(map(_name, definition.variables))
-    return f"{_name(definition.name)}({variables}) = {latex(definition.body)}"
+def definition_latex(definition: Definition) -> tuple[str, ...]:
+    """Term by term, so that a long formula can be broken into lines."""
+    head = f"{_name(definition.name)}({', '.join(map(_name, definition.variables))}) = "
+    first, *others = _terms(definition.body) if isinstance(definition.body, Sum) else [latex(definition.body)]
+    return (head + first, *others)
+
+
+def _terms(total: Sum) -> list[str]:
+    (sign, first), *others = total.terms
+    later = (("{+}" if sign > 0 else "{-}") + r"\:" + _operand(term) for sign, term in others)
+    return [("" if sign > 0 else "{-}") + _operand(first), *later]
 
 
 def latex(tree: Tree) -> str:
@@ -24,9 +32,8 @@ def latex(tree: Tree) -> str:
             return rf"{mantissa}\times 10^{{{int(exponent)}}}" if exponent else mantissa
         case Name(name):
             return _name(name)
-        case Sum(terms):
-            text = "".join((" + " if sign > 0 else " - ") + _operand(term) for sign, term in terms)
-            return text[3:] if terms[0][0] > 0 else "{-}" + text[3:]
+        case Sum():
+            return r"\:".join(_terms(tree))
         case Product(factors):
             first, *others = map(_operand, factors)
             return first + "".join(_joint(text) + text for text in others)

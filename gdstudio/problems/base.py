@@ -49,7 +49,8 @@ class Problem(ABC):
     def hessian(self, points: Floats) -> Floats: ...
 
     @abstractmethod
-    def latex(self) -> str: ...
+    def latex(self) -> tuple[str, ...]:
+        """The definition of J, in pieces between which a line may break."""
 
     @abstractmethod
     def default_start(self, maximize: bool, box: Box | None) -> Point: ...

@@ -51,7 +51,7 @@ class Formula(Problem):
     def hessian(self, points: Floats) -> Floats:
         return np.reshape(self._evaluate(self._curvatures, points), (*points.shape, self.size))
 
-    def latex(self) -> str:
+    def latex(self) -> tuple[str, ...]:
         return definition_latex(self.definition)
 
     def default_start(self, maximize: bool, box: Box | None) -> Point:

@@ -137,6 +137,19 @@ class Regression(Problem):
         return self.optimum
 
     @cached_property
+    def lowest_loss(self) -> float:
+        return float(self.loss(self.centre))
+
+    @cached_property
+    def _loss_at_zero(self) -> float:
+        return float(self.loss(np.zeros(self.size)))
+
+    @cached_property
+    def axis_curvatures(self) -> Floats:
+        """Along each parameter, at θ = 0."""
+        return np.diag(self.hessian(np.zeros(self.size)))
+
+    @cached_property
     def curvatures(self) -> tuple[float, float]:
         """The Hessian's least and greatest eigenvalue at the centre, leaving out the flat directions."""
         # Each is found as a largest singular value, since small ones are lost to rounding.
@@ -171,9 +184,9 @@ class Regression(Problem):
 
     def scale(self, start: Point, maximize: bool) -> Scale:
         begin = np.array(start)
-        relief = max(float(self.loss(np.array([begin, 0 * begin])).max()), 1e-300)
+        at_zero, bends = self._loss_at_zero, self.axis_curvatures
+        relief = max(at_zero, float(self.loss(begin)) if begin.any() else 0) or 1.0
         # Half the width of the valley along each axis, at a tenth of the start's height.
-        bends = np.diag(self.hessian(0 * begin))
         widths = np.sqrt(0.2 * relief / np.where(bends > 0, bends, bends.max()))
         halves = np.maximum(0.85 * np.abs(self.centre - begin), widths)
         precision = _PRECISION * self._target_spread
@@ -192,10 +205,14 @@ class Regression(Problem):
     @cached_property
     def stand_in(self) -> "Regression":
         """The same landscape from fewer rows, for trial runs."""
-        limit = 4_000 // self.size
+        limit = max(200, 6 * self.size)
         if len(self.loss_rows) <= max(limit, self.size + 1):
             return self
         rows = self.rows[np.random.default_rng(0).choice(len(self.rows), limit, replace=False)]
+        return self.on_rows(rows)
+
+    def on_rows(self, rows: Floats) -> "Regression":
+        """The same model, in the same coordinates, on some of `self.rows`."""
         return type(self)(replace(self.sample, x=rows[:, 1:-1], y=rows[:, -1]), normalize=False)
 
     def remarks(self) -> list[str]:
@@ -243,8 +260,8 @@ class Linear(Regression):
         # A target far from zero cannot be fitted closer than its rounding allows.
         return float(max(self.sample.y.std(), 1e-5 * np.abs(self.sample.y).max())) or 1.0
 
-    def latex(self) -> str:
-        return r"J(θ) = \frac{1}{2m}\sum (h - y)^2"
+    def latex(self) -> tuple[str, ...]:
+        return (r"J(θ) = \frac{1}{2m}\sum (h - y)^2",)
 
 
 class Logistic(Regression):
@@ -294,8 +311,8 @@ class Logistic(Regression):
     def _target_spread(self) -> float:
         return 1.0
 
-    def latex(self) -> str:
-        return r"J(θ) = {-}\frac{1}{m}\sum [y\,\mathrm{ln}\,h + (1 - y)\,\mathrm{ln}(1 - h)]"
+    def latex(self) -> tuple[str, ...]:
+        return (r"J(θ) = {-}\frac{1}{m}\sum [y\,\mathrm{ln}\,h + (1 - y)\,\mathrm{ln}(1 - h)]",)
 
     def remarks(self) -> list[str]:
         zero, one = self.sample.classes

@@ -19,15 +19,17 @@ from gdstudio.problems.table.layout import find_layout
 from gdstudio.problems.table.model import Cell, Table
 from gdstudio.problems.table.text import HEAD_ROWS, Progress, read_text
 
+__all__ = ["Progress", "read_pasted", "read_table", "table_from_columns", "table_from_data", "unheard"]
+
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK_ROWS = 2_000
 
 
-def _unheard(_share: float) -> None:
+def unheard(_share: float) -> None:
     pass
 
 
-def read_table(path: Path, sheet: str | None = None, progress: Progress = _unheard) -> Table:
+def read_table(path: Path, sheet: str | None = None, progress: Progress = unheard) -> Table:
     """The content decides the format, since exports are often misnamed."""
     content = read_file(path, limits.FILE_BYTES)
     if content.startswith(_WORKBOOK_MARKS):
@@ -37,8 +39,8 @@ def read_table(path: Path, sheet: str | None = None, progress: Progress = _unhea
     return read_text(text, path.name, progress)
 
 
-def read_pasted(text: str) -> Table:
-    return read_text(text, _("Pasted cells"), _unheard)
+def read_pasted(text: str, progress: Progress = unheard) -> Table:
+    return read_text(text, _("Pasted cells"), progress)
 
 
 def _cell(value: object) -> Cell:

@@ -1,0 +1,168 @@
+"""The command line."""
+
+import argparse
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NoReturn
+
+from gdstudio import api
+from gdstudio.engine.methods import METHODS
+from gdstudio.engine.schedules import SCHEDULES
+from gdstudio.errors import InputError, quote
+from gdstudio.i18n import _
+from gdstudio.numerals import plain_marks, read_number, read_numbers, read_whole_number
+from gdstudio.scene.file import is_scene_file
+from gdstudio.scene.presets import presets
+from gdstudio.study.compute import compute
+from gdstudio.study.report import as_json, as_text
+
+_COMMANDS = ("run", "export", "list")
+_BAD_INPUT, _INTERRUPTED = 2, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        message = re.sub(r"'([^']{60})[^']+'", r"'\1…'", message)
+        raise InputError(_("{reason}. See “{command} --help”.").format(reason=message[:200], command=self.prog))
+
+    def read(self, words: Sequence[str]) -> dict[str, Any]:
+        options, unknown = self.parse_known_args(list(self._joined(iter(words))))
+        if unknown:
+            self.error(_("Unknown option or extra word {word}").format(word=quote(unknown[0])))
+        return vars(options)
+
+    def _joined(self, words: Iterator[str]) -> Iterator[str]:
+        """Tie each option to its value, which argparse would take for an option if it starts with a minus."""
+        valued = {name for action in self._actions if action.nargs is None for name in action.option_strings}
+        for word in words:
+            value = next(words, None) if word in valued else None
+            if value is not None and value.split("=")[0] in self._option_string_actions:
+                self.error(_("{option} needs a value").format(option=word))
+            yield word if value is None else f"{word}={value}"
+
+
+def _argument(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Keep our own message, which argparse would replace."""
+
+    def checked(text: str) -> Any:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error).rstrip(".")) from error
+
+    return checked
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in re.split("[,，]", text) if name.strip()]
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[x×*,]\s*(\d{1,9})\s*", plain_marks(text).lower())
+    if not found:
+        raise InputError(_("{text} is not a size. Write one like 1920x1080.").format(text=quote(text)))
+    return int(found[1]), int(found[2])
+
+
+def _add_scene_options(parser: _Parser) -> None:
+    number, whole, numbers = map(_argument, (read_number, read_whole_number, read_numbers))
+    parser.add_argument("source", nargs="?", metavar="SOURCE", help=_("a scene file, a data file or a built-in's name"))
+    add = parser.add_argument_group(_("scene options")).add_argument
+    add("--formula", metavar="TEXT", help=_('a function of one or two variables: "x^2 + 25y^2"'))
+    add("--range", metavar="A,B[,C,D]", type=numbers, help=_("the x and y range to draw"))
+    add("--method", metavar="SPEC", dest="methods", action="append", help=_("one run, such as adam:lr=0.1; repeat it for a race"))
+    add("--start", metavar="A,B,...", type=numbers, help=_("the first parameters, as walked"))
+    add("--steps", metavar="N", type=whole, help=_("the most updates that a run may make"))
+    add("--epsilon", metavar="E", type=number, help=_("the stop distance; 0 never stops early"))
+    add("--maximize", action=argparse.BooleanOptionalAction, help=_("climb instead of descend"))
+    add("--seed", metavar="N", type=whole, help=_("for the order of rows and for noise"))
+    add = parser.add_argument_group(_("data options")).add_argument
+    add("--features", metavar="A,B", type=_names, help=_("columns, by name or by number from 1"))
+    add("--target", metavar="Y", help=_("the column to predict"))
+    add("--sheet", metavar="NAME", help=_("a workbook's sheet"))
+    add("--model", choices=("linear", "logistic"), help=_("chosen from the target if left out"))
+    add("--normalize", action=argparse.BooleanOptionalAction, help=_("z-score the features; on by default"))
+    add("--shuffle", action=argparse.BooleanOptionalAction, help=_("reshuffle the rows each epoch; on by default"))
+
+
+def _parser(command: str | None) -> _Parser:
+    descriptions = {
+        None: _("Open the window and play. Other commands: gdstudio run, gdstudio export, gdstudio list."),
+        "run": _("Compute the runs and print where they ended."),
+        "export": _("Write a picture. No display is needed."),
+        "list": _("List the methods, schedules, functions and data sets."),
+    }
+    parser = _Parser(f"gdstudio {command or ''}".strip(), description=descriptions[command], allow_abbrev=False)
+    if command != "list":
+        _add_scene_options(parser)
+    if command is None:
+        parser.add_argument("--version", action="store_true", help=_("print the version"))
+    if command == "run":
+        parser.add_argument("--json", action="store_true", help=_("print JSON and nothing else"))
+        parser.add_argument("--path", action="store_true", help=_("print every point of each path too"))
+    if command == "export":
+        add = parser.add_argument_group(_("picture options")).add_argument
+        add("-o", "--output", metavar="FILE", required=True, type=Path, help=_("the .png file to write"))
+        add("--view", metavar="NAME[,NAME]", type=_names, help=_("from surface, contour, loss and fit"))
+        add("--size", metavar="WxH", type=_argument(_size), default=(1920, 1080), help=_("in pixels; 1920x1080 by default"))
+        add("--step", metavar="N", type=_argument(read_whole_number), help=_("the step to show; the last by default"))
+        add("--theme", choices=("light", "dark"), default="light", help=_("light by default"))
+        add("--transparent", action="store_true", help=_("leave the background clear"))
+    return parser
+
+
+def _listing() -> str:
+    lines = [_("Methods (each also takes lr, batch, schedule, noise and label):")]
+    for method in METHODS.values():
+        keys = " ".join(f"{each.key}={each.default:g}" for each in method.parameters)
+        lines.append(f"  {method.name:<15}{_(method.summary)}" + (f"\n{'':17}{keys}" if keys else ""))
+    lines += ["", _("Schedules (a factor on lr at step k of T):")]
+    lines += (f"  {name:<15}{schedule.equation}" for name, schedule in SCHEDULES.items())
+    for heading, group in ((_("Functions:"), presets("functions")), (_("Data sets:"), presets("datasets"))):
+        lines += ["", heading, *(f"  {name:<15}{_(preset.summary)}" for name, preset in group.items())]
+    return "\n".join(lines)
+
+
+def _carry_out(command: str | None, options: dict[str, Any]) -> None:
+    source = options.pop("source", None)
+    if command == "list":
+        print(_listing())
+    elif command == "run":
+        in_json, with_paths = options.pop("json"), options.pop("path")
+        result = compute(api.scene_from(source, options))
+        print(json.dumps(as_json(result, with_paths), allow_nan=False) if in_json else as_text(result, with_paths))
+    elif command == "export":
+        picture = {key: options.pop(key) for key in ("view", "size", "step", "theme", "transparent")}
+        output = options.pop("output")
+        api.export(compute(api.scene_from(source, options)), output, **picture)
+    elif options.pop("version"):
+        print("gdstudio", metadata.version("gdstudio"))
+    else:
+        scene = api.scene_from(source, options)
+        from gdstudio.ui.app import open_window
+
+        open_window(scene, Path(source) if source and is_scene_file(Path(source)) else None)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = words.pop(0) if words and words[0] in _COMMANDS else None
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack Greek or Chinese
+    try:
+        _carry_out(command, _parser(command).read(words))
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"gdstudio: {error}", file=sys.stderr)
+        return _BAD_INPUT
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    return 0

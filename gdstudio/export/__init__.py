@@ -1,1 +1,0 @@
-"""Pictures written to files."""

@@ -1,0 +1,94 @@
+"""The scene and its parts. None means "choose it for me"."""
+
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from gdstudio.arrays import Point
+from gdstudio.problems.points import Recipe
+from gdstudio.problems.table.model import Table
+
+ViewName = Literal["surface", "contour", "loss", "fit"]
+ClockName = Literal["steps", "epochs", "samples"]
+
+
+class ProblemSpec(Struct, frozen=True, omit_defaults=True):
+    """A function if it has a `formula`, and data if it has a `table`."""
+
+    formula: str | None = None
+    function: str | None = None
+    """The built-in function that the formula came from."""
+    table: Table | None = None
+    dataset: str | None = None
+    """The built-in data set that the table came from."""
+    generate: Recipe | None = None
+    """Or the recipe that made it."""
+    file: Path | None = None
+    """Or the file."""
+    features: tuple[str | int, ...] | None = None
+    target: str | int | None = None
+    model: Literal["linear", "logistic"] | None = None
+    normalize: bool = True
+    start: Point | None = None
+    range: tuple[float, ...] | None = None
+
+
+class Run(Struct, frozen=True, omit_defaults=True):
+    method: str
+    lr: float | None = None
+    parameters: tuple[tuple[str, float], ...] = ()
+    """Those of the method's own keys that were given."""
+    batch: int | None = None
+    schedule: str = "constant"
+    noise: float = 0.0
+    label: str = ""
+    color: int | None = None
+    start: Point | None = None
+
+
+class Camera(Struct, frozen=True, omit_defaults=True):
+    azimuth: float
+    """In degrees. At 0 the camera looks along the y axis, and more turns it anticlockwise from above."""
+    elevation: float
+    zoom: float = 1.0
+    pan: tuple[float, float] = (0.0, 0.0)
+
+
+class Look(Struct, frozen=True, omit_defaults=True):
+    """How the results are shown. It never changes a number."""
+
+    views: tuple[ViewName, ...] | None = None
+    camera: Camera | None = None
+    playhead: float | None = None
+    clock: ClockName = "steps"
+    selected: int = 1
+    log_loss: bool = False
+    gradient_field: bool = False
+    residuals: bool = True
+    slice: tuple[int, int] | Literal["paths"] | None = None
+
+
+class Scene(Struct, frozen=True, omit_defaults=True):
+    problem: ProblemSpec
+    runs: tuple[Run, ...]
+    title: str = ""
+    steps: int = 10_000
+    epsilon: float | None = None
+    maximize: bool = False
+    seed: int = 0
+    shuffle: bool = True
+    view: Look = Look()
+
+    @property
+    def colors(self) -> list[int]:
+        """Each run's colour, from 1: its own, or the first that is free."""
+        taken = {run.color for run in self.runs}
+        free = (color for color in count(1) if color not in taken)
+        return [run.color or next(free) for run in self.runs]
+
+    @property
+    def selected(self) -> int:
+        """The selected run's index."""
+        return min(self.view.selected, len(self.runs)) - 1

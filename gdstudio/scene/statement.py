@@ -1,0 +1,158 @@
+"""Turn a statement of a scene into a scene.
+
+A statement is a mapping laid out like the scene file. The command line and Python state scenes the same
+way, so that every key has one meaning and one check.
+"""
+
+import re
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from gdstudio.errors import InputError, quote, suggest
+from gdstudio.files import ASSETS
+from gdstudio.i18n import _
+from gdstudio.numerals import read_number, read_whole_number
+from gdstudio.problems.points import Recipe, generate
+from gdstudio.problems.table.read import Progress, read_table, table_from_columns, table_from_data, unheard
+from gdstudio.scene.checks import check, check_recipe
+from gdstudio.scene.model import Camera, Look, ProblemSpec, Run, Scene
+from gdstudio.scene.presets import find_preset
+
+Statement = Mapping[str, Any]
+_Part = TypeVar("_Part", bound=msgspec.Struct)
+
+SOURCE_KEYS = ("formula", "function", "data", "dataset", "generate")
+_DATA_KEYS = ("features", "target", "model", "normalize", "sheet", "columns")
+PROBLEM_KEYS = (*SOURCE_KEYS, *_DATA_KEYS, "start", "range")
+_PLACES = {"[problem]": PROBLEM_KEYS, "[view]": Look.__struct_fields__, "[[runs]]": ("method", "lr")}
+
+
+def _table(value: object, name: str) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise InputError(_("{name} must be a table of keys and values.").format(name=name))
+    return dict(value)
+
+
+def _refuse_unknown(statement: Statement, known: tuple[str, ...], place: str) -> None:
+    for key in statement:
+        if key not in known:
+            cure = suggest(key, known)
+            if key in Scene.__struct_fields__:
+                cure = _("It belongs at the top of the file, above every [section].")
+            elif home := next((home for home, keys in _PLACES.items() if key in keys), None):
+                cure = _("It belongs under {section}.").format(section=home)
+            raise InputError(_("Unknown key {key} in {place}.").format(key=quote(key), place=place) + " " + cure)
+
+
+def _typed(value: object, kind: Any, key: str) -> Any:
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        message = _("{key} cannot be {value}: {reason}.")
+        reason = re.sub(r"(Invalid enum value|unknown field) .*", r"\1", str(error))
+        raise InputError(message.format(key=key[:20], value=quote(value, 40), reason=reason)) from error
+
+
+def _amended(part: _Part, statement: Statement) -> _Part:
+    kinds = type(part).__annotations__
+    return replace(part, **{key: _typed(value, kinds[key], key) for key, value in statement.items()})
+
+
+def read_method(spec: str) -> dict[str, Any]:
+    """`adam:lr=0.1,beta1=0.8` as the statement of a run."""
+    name, *rest = re.split("[:：]", spec, maxsplit=1)
+    statement: dict[str, Any] = {"method": name}
+    # A comma ends a value only if a key follows, so that a label may hold one.
+    for pair in re.split(r"[,，](?=\s*\w+\s*=|\s*$)", rest[0]) if rest else ():
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if key and (not equals or key in statement):
+            message = _("{text} must be key=value, with each key once, as in adam:lr=0.1,beta1=0.8.")
+            raise InputError(message.format(text=quote(pair)))
+        if key in ("label", "schedule"):
+            statement[key] = value
+        elif key:
+            statement[key] = read_whole_number(value) if key in ("batch", "color") else read_number(value)
+    return statement
+
+
+def _listed(statement: dict[str, Any], *keys: str) -> dict[str, Any]:
+    """The statement, with a lone value taken as a list of one."""
+    lone = {key for key in keys if isinstance(statement.get(key), str | int | float)}
+    return {key: [value] if key in lone else value for key, value in statement.items()}
+
+
+def _run(stated: object) -> Run:
+    statement = _listed(read_method(stated) if isinstance(stated, str) else _table(stated, "[[runs]]"), "start")
+    name = re.sub(r"[\s_-]", "", _typed(statement.pop("method", "gd"), str, "method").lower())
+    common = {key: value for key, value in statement.items() if key in Run.__struct_fields__ and key != "parameters"}
+    own = sorted((key, _typed(value, float, key)) for key, value in statement.items() if key not in common)
+    return _amended(Run(name, parameters=tuple(own)), common)
+
+
+def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, progress: Progress) -> Scene:
+    """Take the keys that say what is descended out of `stated`."""
+    sources = {key: stated.pop(key) for key in SOURCE_KEYS if key in stated}
+    columns, sheet = stated.pop("columns", None), _typed(stated.pop("sheet", None), str | None, "sheet")
+    if columns is not None:
+        sources.setdefault("data", _("Data"))
+    if not sources and scene:
+        if sheet is not None and scene.problem.file:
+            return replace(scene, problem=replace(scene.problem, table=read_table(scene.problem.file, sheet, progress)))
+        return scene
+    if len(sources) != 1:
+        raise InputError(_("Give one problem: a formula, a built-in function, or data."))
+    ((key, value),) = sources.items()
+    if key in ("function", "dataset"):
+        preset = find_preset("functions" if key == "function" else "datasets", value)
+        built = state(preset.statement, folder=ASSETS / "datasets")
+        return replace(built, problem=replace(built.problem, file=None, **{key: preset.name}))
+    if key == "formula":
+        spec = ProblemSpec(formula=_typed(value, str, key))
+    elif key == "generate":
+        _refuse_unknown(_table(value, key), Recipe.__struct_fields__, key)
+        recipe = _amended(Recipe(), value)
+        check_recipe(recipe)
+        spec = ProblemSpec(table=generate(recipe), generate=recipe)
+    elif columns is not None:
+        spec = ProblemSpec(table=table_from_columns(str(value), _table(columns, "columns")))
+    elif isinstance(value, str | PathLike):
+        path = folder / value
+        spec = ProblemSpec(table=read_table(path, sheet, progress), file=path.absolute())
+    else:
+        spec = ProblemSpec(table=table_from_data(value))
+    if scene is None:
+        return Scene(spec, (Run("gd"),))
+    if spec.formula and scene.problem.formula:
+        spec = replace(spec, start=scene.problem.start, range=scene.problem.range)
+    return replace(scene, problem=spec)
+
+
+def _look(look: Look, stated: object) -> Look:
+    statement = _listed(_table(stated, "[view]"), "views")
+    _refuse_unknown(statement, Look.__struct_fields__, "[view]")
+    _refuse_unknown(_table(statement.get("camera", {}), "camera"), Camera.__struct_fields__, "camera")
+    return _amended(look, statement)
+
+
+def state(
+    statement: Statement, scene: Scene | None = None, folder: Path = Path(), progress: Progress = unheard
+) -> Scene:
+    """What `statement` says, laid over `scene`. A data file is looked for from `folder`."""
+    _refuse_unknown(statement, Scene.__struct_fields__, _("the scene"))
+    rest = dict(statement)
+    problem = _listed(_table(rest.pop("problem", {}), "[problem]"), "start", "features")
+    _refuse_unknown(problem, PROBLEM_KEYS, "[problem]")
+    runs = rest.pop("runs", None)
+    runs = None if runs is None else tuple(map(_run, _typed(runs, list, "[[runs]]")))
+    stray = next((key for key in _DATA_KEYS if key in problem), None)
+    scene = _with_source(scene, problem, folder, progress)
+    if stray and scene.problem.table is None:
+        raise InputError(_("{key} is for data, and this is a function. Leave it out.").format(key=stray))
+    look = _look(scene.view, rest.pop("view", {}))
+    scene = replace(scene, problem=_amended(scene.problem, problem), view=look)
+    return check(_amended(scene if runs is None else replace(scene, runs=runs), rest))

@@ -1,0 +1,137 @@
+"""What a scene gave, in the words of the command line's JSON."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gdstudio.arrays import Floats, Point
+from gdstudio.engine.methods import METHODS
+from gdstudio.engine.plan import Status, Trace
+from gdstudio.errors import printable
+from gdstudio.i18n import _
+from gdstudio.problems.base import Problem
+from gdstudio.problems.regression import Regression
+from gdstudio.scene.model import Scene
+
+
+class Optimum(NamedTuple):
+    theta: Floats
+    loss: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RunResult:
+    trace: Trace
+
+    def __repr__(self) -> str:
+        return f"<{self.method}: {self.status} after {self.steps} steps, loss {self.loss:.6g}>"
+
+    @property
+    def method(self) -> str:
+        return self.trace.plan.method.name
+
+    @property
+    def params(self) -> dict[str, float | str]:
+        """Every setting that shaped the run, chosen ones included."""
+        plan = self.trace.plan
+        extras: dict[str, float | str | None] = {"batch": plan.batch, "noise": plan.noise}
+        extras["schedule"] = None if plan.schedule == "constant" else plan.schedule
+        return {"lr": plan.lr, **dict(plan.parameters), **{key: value for key, value in extras.items() if value}}
+
+    @property
+    def status(self) -> str:
+        return self.trace.status.value
+
+    @property
+    def steps(self) -> int:
+        return self.trace.steps
+
+    @property
+    def path(self) -> Floats:
+        """`steps + 1` points, in the coordinates that were walked."""
+        return self.trace.path
+
+    @property
+    def losses(self) -> Floats:
+        return self.trace.losses
+
+    @property
+    def theta(self) -> Floats:
+        """The last point, in the file's own units."""
+        return self.trace.plan.problem.in_own_units(self.path[-1])
+
+    @property
+    def loss(self) -> float:
+        return float(self.losses[-1])
+
+    @property
+    def distance(self) -> float | None:
+        return self.distance_at(self.steps)
+
+    @np.errstate(over="ignore")
+    def distance_at(self, step: int) -> float | None:
+        """From a regression's optimum, as walked."""
+        problem = self.trace.plan.problem
+        if not isinstance(problem, Regression) or problem.optimum is None:
+            return None
+        return float(np.linalg.norm(self.path[step] - problem.optimum))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    scene: Scene
+    problem: Problem
+    start: Point
+    epsilon: float
+    runs: tuple[RunResult, ...]
+
+    def __repr__(self) -> str:
+        return f"<Result {list(self.runs)}>"
+
+    @property
+    def complete(self) -> bool:
+        return all(run.trace.status != Status.RUNNING for run in self.runs)
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(self.problem.names)
+
+    @property
+    def rows(self) -> int | None:
+        return len(self.problem.rows) if isinstance(self.problem, Regression) else None
+
+    @cached_property
+    def optimum(self) -> Optimum | None:
+        """The least-squares or maximum-likelihood answer, in the file's own units."""
+        problem = self.problem
+        if not isinstance(problem, Regression) or problem.optimum is None:
+            return None
+        return Optimum(problem.in_own_units(problem.optimum), problem.lowest_loss)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the data was read, and what is unusual about the fit."""
+        problem = self.problem
+        return [*problem.sample.notes, *problem.remarks()] if isinstance(problem, Regression) else []
+
+
+def run_titles(scene: Scene) -> list[str]:
+    """Each run's label or its method's name, numbered where two would be the same."""
+    titles = [printable(run.label) or _(METHODS[run.method].title) for run in scene.runs]
+    totals, seen = Counter(titles), Counter[str]()
+    for index, title in enumerate(titles):
+        seen[title] += 1
+        titles[index] = title if totals[title] == 1 else f"{title} {seen[title]}"
+    return titles
+
+
+def status_text(status: Status) -> str:
+    return {
+        Status.CONVERGED: _("converged"),
+        Status.STEP_LIMIT: _("step limit"),
+        Status.DIVERGED: _("diverged"),
+        Status.RUNNING: _("running"),
+    }[status]

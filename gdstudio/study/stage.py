@@ -1,0 +1,135 @@
+"""A result with all that its pictures need, and that at one playhead."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gdstudio.arrays import Floats, Ints
+from gdstudio.engine.plan import Status, Trace
+from gdstudio.problems.regression import Regression
+from gdstudio.scene.model import Look, ViewName
+from gdstudio.study.clock import Clock
+from gdstudio.study.curves import curve_of
+from gdstudio.study.guides import Guides, guides_of
+from gdstudio.study.landscape import Landscape, landscape_of
+from gdstudio.study.plane import choose_plane
+from gdstudio.study.result import Result, run_titles
+from gdstudio.study.tracks import Track, cut_to_box, positions, track_of
+
+_RECENT_STEPS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """All the slow work is done when this is made, so the window makes it in its worker."""
+
+    result: Result
+    landscape: Landscape
+    tracks: tuple[Track, ...]
+    curves: tuple[Ints, ...]
+    clock: Clock
+    titles: tuple[str, ...]
+    colors: tuple[int, ...]
+
+    @property
+    def traces(self) -> tuple[Trace, ...]:
+        return self.clock.traces
+
+    @property
+    def regression(self) -> Regression | None:
+        return self.result.problem if isinstance(self.result.problem, Regression) else None
+
+    @property
+    def possible_views(self) -> tuple[ViewName, ...]:
+        if self.regression:
+            return ("surface", "fit", "contour", "loss")
+        return ("surface", "loss") if self.result.problem.size == 1 else ("surface", "contour", "loss")
+
+    def views(self, look: Look) -> tuple[ViewName, ...]:
+        return tuple(name for name in look.views or () if name in self.possible_views) or self.possible_views
+
+    @cached_property
+    def starts(self) -> dict[int | None, Floats]:
+        """Where each start is drawn, by the run that has it to itself; the shared one is under None."""
+        owners = [None if run.start is None else index for index, run in enumerate(self.result.scene.runs)]
+        return {owner: positions(trace, self.landscape, slice(1))[0] for owner, trace in zip(owners, self.traces, strict=True)}
+
+    @cached_property
+    def optimum(self) -> Floats | None:
+        problem, plane = self.regression, self.landscape.plane
+        if problem is None or problem.optimum is None:
+            return None
+        return np.append(plane.to_unit(plane.place(problem.optimum)), self.landscape.heights.of(problem.lowest_loss))
+
+
+def stage_of(result: Result, look: Look) -> Stage:
+    traces = tuple(run.trace for run in result.runs)
+    plane = choose_plane(result, look.slice)
+    # Off a slice, the start stands higher than the ground, and it must still be in the picture.
+    also = (max(float(trace.losses[0]) for trace in traces),) if plane.is_slice else ()
+    landscape = landscape_of(result.problem, plane, also, result.scene.maximize)
+    return Stage(
+        result=result,
+        landscape=landscape,
+        tracks=tuple(track_of(trace, landscape) for trace in traces),
+        curves=tuple(map(curve_of, traces)),
+        clock=Clock(look.clock if result.rows else "steps", traces),
+        titles=tuple(run_titles(result.scene)),
+        colors=tuple(result.scene.colors),
+    )
+
+
+class Ball(NamedTuple):
+    step: int
+    """The last step that is finished."""
+    position: Floats | None
+    """In units, with the height. Off the map it is where the path left; None if it never was on it."""
+    on_map: bool
+    recent: Floats
+    """The last few steps as segments, exact even where the track is thinned, up to the ball."""
+    theta: Floats
+    """The parameters, part of the way along a step that is under way."""
+    diverged: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    stage: Stage
+    look: Look
+    time: float
+
+    @property
+    def selected(self) -> int:
+        return min(self.look.selected, len(self.stage.traces)) - 1
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The runs as they are painted: the selected one last, on top."""
+        return sorted(range(len(self.stage.traces)), key=lambda run: run == self.selected)
+
+    @cached_property
+    def balls(self) -> list[Ball]:
+        return [self._ball(run) for run in range(len(self.stage.traces))]
+
+    @property
+    def guides(self) -> Guides:
+        return guides_of(self.stage.traces[self.selected], self.stage.landscape, self.balls[self.selected].step)
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def _ball(self, run: int) -> Ball:
+        trace, track = self.stage.traces[run], self.stage.tracks[run]
+        whole, part = divmod(self.stage.clock.step(run, self.time), 1)
+        step = int(whole)
+        points = positions(trace, self.stage.landscape, slice(max(0, step - _RECENT_STEPS), step + 1 + (part > 0)))
+        theta = trace.path[step]
+        if part:
+            points[-1] = points[-2] + part * (points[-1] - points[-2])
+            theta = (1 - part) * theta + part * trace.path[step + 1]
+        recent = cut_to_box(points[:-1], points[1:])[0]
+        on_map = bool(np.abs(points[-1, :-1]).max() <= 1 + 1e-9)
+        drawn = recent if len(recent) else track.segments[: track.count_by(step)]
+        position = drawn[-1, 1] if len(drawn) and (len(recent) or not on_map) else points[-1] if on_map else None
+        diverged = trace.status == Status.DIVERGED and (step == trace.steps or not on_map)
+        return Ball(step, position, on_map, recent, theta, diverged)

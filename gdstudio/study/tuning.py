@@ -1,0 +1,85 @@
+"""Choose a step size that the user has left out, by trial runs."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from gdstudio.arrays import Floats, Point
+from gdstudio.engine.descent import Pack
+from gdstudio.engine.methods import METHODS
+from gdstudio.engine.plan import Plan, Status, StopRule
+from gdstudio.numerals import power_of_ten_below
+from gdstudio.problems.base import Problem
+from gdstudio.problems.regression import Regression
+
+_TRIAL_STEPS = 2_000
+_TRIAL_STEPS_ON_ROWS = 400  # where each step reads many rows
+_NEARLY_ALL_ROWS = 128  # a batch this large is tuned as if it had no noise
+_LONGEST_STRIDE = 0.15  # of the problem's reach
+
+
+def _ladder(top: float, marks: tuple[float, ...], decades: int) -> Floats:
+    """Round numbers from `top` downwards."""
+    first = round(np.log10(power_of_ten_below(top)))
+    rungs = np.array([float(f"{mark}e{first - decade}") for decade in range(decades + 1) for mark in marks])
+    return rungs[rungs <= top * (1 + 1e-9)]
+
+
+def plain_step_size(problem: Problem, start: Point, maximize: bool) -> float:
+    """Plain descent's default."""
+    return step_size(Plan(problem, METHODS["gd"], 0.0, (), start, 0, StopRule(), maximize))
+
+
+def step_size(plan: Plan) -> float:
+    """It depends on the problem, the start, and the method with its parameters and batch, and no more."""
+    if plan.method.lr_unit == "share":
+        return 1.0
+    if plan.method.lr_unit == "trial":
+        return plain_step_size(plan.problem, plan.start, plan.maximize)
+    bare = Plan(plan.problem, plan.method, 0.0, plan.parameters, plan.start, _TRIAL_STEPS, StopRule(), plan.maximize)
+    return _tuned(replace(bare, batch=plan.batch))
+
+
+@lru_cache(maxsize=32)
+def _tuned(plan: Plan) -> float:
+    problem = plan.problem
+    scale = problem.scale(plan.start, plan.maximize)
+    plan = replace(plan, stop=StopRule(scale.epsilon, 0.0, scale.tolerance))
+    top = scale.largest_step if plan.method.lr_unit == "slope" else _LONGEST_STRIDE * scale.reach
+    if not isinstance(problem, Regression):
+        return _best_of(plan, _ladder(top, (7, 5, 3, 2, 1.5, 1), 8))
+    if plan.method.lr_unit == "slope":
+        top = problem.safe_step(plan.batch)
+        if plan.batch is None and not plan.parameters:
+            unit = power_of_ten_below(top) / 10
+            return float(f"{np.floor(top / unit + 1e-9) * unit:.2g}")
+    if plan.batch is None or plan.batch >= _NEARLY_ALL_ROWS:
+        plan = replace(plan, batch=None, steps=_TRIAL_STEPS_ON_ROWS if problem.logistic else plan.steps)
+    if problem.logistic:
+        plan = replace(plan, problem=problem.stand_in)
+    return _best_of(plan, _ladder(top, (5, 2, 1), 3 if problem.normalize else 7))
+
+
+def _best_of(plan: Plan, ladder: Floats) -> float:
+    pack = Pack(replace(plan, lr=1.0), ladder)
+    while not pack.finished:
+        pack.advance()
+    statuses = np.array(pack.statuses)
+    sign = -1 if plan.maximize else 1
+    heights = np.nan_to_num(sign * plan.problem.loss(pack.ends), nan=np.inf, neginf=np.inf, posinf=np.inf)
+    heights[statuses == Status.DIVERGED] = np.inf
+    begin = sign * float(plan.problem.loss(np.array(plan.start)))
+    arrived = (statuses == Status.CONVERGED) & (heights <= begin)
+    if arrived.any():
+        # Of those that are nearly the quickest, the smallest walks most calmly.
+        quickest = pack.steps[arrived].min()
+        if quickest == 0:
+            return float(ladder[len(ladder) // 8])  # it starts at rest, so the trials tell nothing
+        return float(ladder[arrived & (pack.steps <= 1.2 * quickest)][-1])
+    # None arrives. Judge each together with the next larger, which keeps a margin from instability.
+    heights = np.maximum(heights, [heights[0], *heights[:-1]])
+    if not np.isfinite(heights).any():
+        return float(ladder[len(ladder) // 8])
+    slack = (1e-3 if plan.batch else 1e-5) * abs(begin - heights.min())
+    return float(ladder[np.argmax(heights <= heights.min() + slack)])

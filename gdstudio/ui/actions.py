@@ -1,0 +1,173 @@
+"""The menus and their keys, as data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib import metadata
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMessageBox
+
+from gdstudio import limits
+from gdstudio.i18n import _
+from gdstudio.scene.edits import with_new_run, without_run
+from gdstudio.scene.model import ViewName
+from gdstudio.ui.documents import Documents
+from gdstudio.ui.studio import Studio
+
+Actions = dict[str, QAction]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    text: str
+    keys: str
+    """Portable key names, with spaces between the alternatives."""
+    do: Callable[[], object]
+    enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] | None = None
+
+
+Menu = list[Command | None]
+"""None is a separator."""
+
+
+def _edit_menu(studio: Studio, documents: Documents) -> Menu:
+    store = studio.store
+
+    def has_room() -> bool:
+        return len(store.scene.runs) < limits.RUNS
+
+    def select(change: int) -> None:
+        store.look(selected=(store.scene.selected + change) % len(store.scene.runs) + 1)
+
+    def copy() -> None:
+        store.edit(with_new_run(store.scene, store.scene.runs[store.scene.selected]))
+
+    def remove() -> None:
+        store.edit(without_run(store.scene, store.scene.selected))
+
+    return [
+        Command("undo", _("Undo"), "Ctrl+Z", store.undo, lambda: store.can_undo),
+        Command("redo", _("Redo"), "Ctrl+Shift+Z Ctrl+Y", store.redo, lambda: store.can_redo),
+        None,
+        Command("paste", _("Paste a table"), "Ctrl+V", documents.paste),
+        Command("columns", _("Columns…"), "Ctrl+T", documents.show_table, lambda: store.scene.problem.table is not None),
+        None,
+        Command("add_run", _("Add a run"), "Ctrl+N", lambda: store.edit(with_new_run(store.scene)), has_room),
+        Command("copy_run", _("Duplicate the run"), "Ctrl+D", copy, has_room),
+        Command("remove_run", _("Remove the run"), "Ctrl+Del", remove, lambda: len(store.scene.runs) > 1),
+        Command("next_run", _("Select the next run"), "Ctrl+Down", partial(select, 1)),
+        Command("previous_run", _("Select the previous run"), "Ctrl+Up", partial(select, -1)),
+    ]
+
+
+def _view_menu(studio: Studio, dark: Command) -> Menu:
+    store = studio.store
+
+    def shown() -> tuple[ViewName, ...]:
+        return studio.stage.views(store.scene.view) if studio.stage else ()
+
+    def possible() -> tuple[ViewName, ...]:
+        return studio.stage.possible_views if studio.stage else ()
+
+    def toggle_view(name: ViewName) -> None:
+        wanted = tuple(each for each in possible() if (each in shown()) != (each == name))
+        store.look(views=wanted if wanted and wanted != possible() else None)
+
+    def view(name: ViewName, text: str, key: str) -> Command:
+        return Command(name, text, key, partial(toggle_view, name), lambda: name in possible(), lambda: name in shown())
+
+    def flag(name: str, text: str, key: str, needs: ViewName) -> Command:
+        def is_on() -> bool:
+            return bool(getattr(store.scene.view, name))
+
+        return Command(name, text, key, lambda: store.look(**{name: not is_on()}), lambda: needs in possible(), is_on)
+
+    return [
+        view("surface", _("Surface"), "1"),
+        view("contour", _("Contour"), "2"),
+        view("loss", _("Loss"), "3"),
+        view("fit", _("Fit"), "4"),
+        None,
+        flag("gradient_field", _("Gradient field"), "G", "contour"),
+        flag("log_loss", _("Log scale"), "S", "loss"),
+        flag("residuals", _("Residuals"), "E", "fit"),
+        Command("reset_camera", _("Reset view"), "R", studio.reset_camera),
+        None,
+        dark,
+    ]
+
+
+def _replay_menu(studio: Studio) -> Menu:
+    playback = studio.playback
+    return [
+        Command("play", _("Play or pause"), "Space", lambda: playback.toggle(studio.selected)),
+        Command("forward", _("One step forward"), "Right", lambda: playback.step(1, studio.selected)),
+        Command("back", _("One step back"), "Left", lambda: playback.step(-1, studio.selected)),
+        Command("first", _("Go to the start"), "Home", lambda: playback.go_to(0, 0)),
+        Command("last", _("Go to the end"), "End", lambda: playback.go_to(playback.end, 0)),
+        None,
+        Command("faster", _("Faster"), "] + =", partial(playback.change_speed, 1)),
+        Command("slower", _("Slower"), "[ -", partial(playback.change_speed, -1)),
+        Command("loop", _("Loop"), "L", lambda: playback.set_loop(not playback.loop), checked=lambda: playback.loop),
+    ]
+
+
+def _explain_mouse(window: QMainWindow) -> None:
+    lines = [
+        _("Surface: drag to orbit, scroll to zoom, right-drag to pan."),
+        _("Click the surface, the map or the curve to move the start, or drag the start's ring."),
+        _("Loss: hover for exact values; click or drag to move the playhead."),
+        _("Fit, with one feature: click to add a point, drag to move one, right-click to delete one."),
+        _("Drop a scene or a data file anywhere on the window to open it."),
+        _("The menus list every key."),
+    ]
+    QMessageBox.about(window, _("Mouse and keys"), "\n\n".join(lines))
+
+
+def _about(window: QMainWindow) -> None:
+    text = _("gdstudio {version} shows gradient descent walking down the mountain. It is free under the MIT licence.")
+    QMessageBox.about(window, _("About gdstudio"), text.format(version=metadata.version("gdstudio")))
+
+
+def build_menus(window: QMainWindow, studio: Studio, documents: Documents, dark: Command) -> Actions:
+    menus: dict[str, Menu] = {
+        _("&File"): [
+            Command("open", _("Open…"), "Ctrl+O", documents.ask_to_open),
+            Command("save", _("Save scene"), "Ctrl+S", documents.save),
+            Command("save_as", _("Save scene as…"), "Ctrl+Shift+S", documents.ask_to_save),
+            None,
+            Command("export", _("Export picture…"), "Ctrl+E", documents.ask_to_export, lambda: studio.stage is not None),
+            None,
+            Command("quit", _("Quit"), "Ctrl+Q", window.close),
+        ],
+        _("&Edit"): _edit_menu(studio, documents),
+        _("&View"): _view_menu(studio, dark),
+        _("&Replay"): _replay_menu(studio),
+        _("&Help"): [
+            Command("help", _("Mouse and keys"), "F1", partial(_explain_mouse, window)),
+            Command("about", _("About gdstudio"), "", partial(_about, window)),
+        ],
+    }
+    commands = [command for menu in menus.values() for command in menu if command]
+    actions = {command.name: QAction(command.text, window) for command in commands}
+
+    def refresh() -> None:
+        for command in commands:
+            actions[command.name].setEnabled(command.enabled())
+            actions[command.name].setChecked(bool(command.checked and command.checked()))
+
+    for command in commands:
+        action = actions[command.name]
+        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        action.setCheckable(command.checked is not None)
+        action.triggered.connect(lambda _checked=False, do=command.do: (do(), refresh()))
+    for title, entries in menus.items():
+        menu = window.menuBar().addMenu(title)
+        for entry in entries:
+            menu.addAction(actions[entry.name]) if entry else menu.addSeparator()
+    studio.staged.connect(refresh)
+    refresh()
+    return actions

@@ -1,0 +1,162 @@
+"""Opening, pasting, saving and exporting."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from gdstudio.errors import InputError, quote
+from gdstudio.files import write_file
+from gdstudio.i18n import _
+from gdstudio.output.still import Picture, draw_page, encode_png
+from gdstudio.problems.table.read import Progress, read_pasted
+from gdstudio.scene.file import is_scene_file, open_source, save_scene
+from gdstudio.scene.model import Look, ProblemSpec, Run, Scene
+from gdstudio.ui.jobs import Job, Worker
+from gdstudio.ui.studio import Studio, describe
+from gdstudio.ui.table import TableDialog
+from gdstudio.views.style import LIGHT
+
+_TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
+
+
+def _content(scene: Scene) -> Scene:
+    return replace(scene, view=Look())
+
+
+class Documents(QObject):
+    changed = Signal()
+    told = Signal(str, bool)
+    """A message for the user, and whether it is a warning."""
+
+    def __init__(self, window: QWidget, studio: Studio, path: Path | None) -> None:
+        super().__init__(window)
+        self._window, self._studio = window, studio
+        self._path, self._saved = path, _content(studio.scene)
+        self._folder = path.parent if path else Path()
+        self._reader = Worker("reader")
+        self.dialog: TableDialog | None = None
+        self.style = LIGHT
+        self.loading: tuple[str, float] | None = None
+        """The name of what is being read, and the share that is done."""
+
+    @property
+    def path(self) -> Path | None:
+        """The file that Save writes. A built-in or a table opened over a scene is not that scene."""
+        now, saved = self._studio.scene.problem, self._saved.problem
+        other_built_in = (now.function or now.dataset) not in (None, saved.function or saved.dataset)
+        other_table = (now.table and now.table.name) != (saved.table and saved.table.name)
+        return None if other_built_in or other_table else self._path
+
+    @property
+    def modified(self) -> bool:
+        return self.path is not None and _content(self._studio.scene) != self._saved
+
+    def ask_to_open(self) -> None:
+        kinds = f"{_('Scenes and tables')} (*.toml {_TABLE_PATTERNS});;{_('All files')} (*)"
+        name, _kind = QFileDialog.getOpenFileName(self._window, _("Open"), str(self._folder), kinds)
+        if name:
+            self.open(Path(name))
+
+    def open(self, path: Path, sheet: str | None = None) -> None:
+        self._folder = path.parent
+        self.load(path.name, lambda progress: open_source(path.absolute(), sheet, progress), path)
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        self.load(_("Pasted cells"), lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress)), (Run("gd"),)))
+
+    def load(self, name: str, read: Callable[[Progress], Scene], path: Path | None = None, ask: bool = True) -> None:
+        def work(job: Job) -> None:
+            def progress(share: float) -> None:
+                job.check()
+                job.tell(self._set_loading, (name, share))
+
+            job.tell(self._loaded, read(progress), path, ask)
+
+        self._set_loading((name, 0.0))
+        self._reader.submit(work, self._failed)
+
+    def cancel(self) -> None:
+        self._reader.cancel()
+        self._set_loading(None)
+
+    def _set_loading(self, loading: tuple[str, float] | None) -> None:
+        self.loading = loading
+        self.changed.emit()
+
+    def _failed(self, error: Exception) -> None:
+        self._set_loading(None)
+        self.told.emit(describe(error), True)
+
+    def _loaded(self, scene: Scene, path: Path | None, ask: bool) -> None:
+        table = scene.problem.table
+        self._studio.open(scene)
+        if path and is_scene_file(path):
+            self._path, self._saved = path, _content(scene)
+        elif ask and table and (len(table.columns) > 2 or len(table.sheets) > 1):
+            self.show_table()
+        self._set_loading(None)
+
+    def show_table(self) -> None:
+        self.dialog = self.dialog or TableDialog(self._window, self._studio, self.open)
+        self.dialog.show()
+        self.dialog.raise_()
+
+    def _ask_where(self, title: str, kind: str, suffix: str) -> Path | None:
+        spec = self._studio.scene.problem
+        stem = self.path.stem if self.path else spec.function or spec.dataset or (spec.file.stem if spec.file else "scene")
+        dialog = QFileDialog(self._window, title, str(self._folder / f"{stem}.{suffix}"), f"{kind} (*.{suffix})")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if path and path.suffix.lower() != f".{suffix}":
+            self.told.emit(_("Nothing was written: the name must end in .{suffix}.").format(suffix=suffix), True)
+            return None
+        return path
+
+    def _write(self, path: Path, write: Callable[[], None]) -> bool:
+        try:
+            write()
+        except InputError as error:
+            self.told.emit(str(error), True)
+            return False
+        self._folder = path.parent
+        self.told.emit(_("Saved {name}.").format(name=quote(path.name)), False)
+        return True
+
+    def save(self) -> bool:
+        return self.save_to(self.path) if self.path else self.ask_to_save()
+
+    def ask_to_save(self) -> bool:
+        path = self._ask_where(_("Save scene"), _("Scenes"), "toml")
+        return path is not None and self.save_to(path)
+
+    def save_to(self, path: Path) -> bool:
+        saved = self._write(path, lambda: save_scene(self._studio.scene_to_save(), path))
+        if saved:
+            self._path, self._saved = path, _content(self._studio.scene)
+            self.changed.emit()
+        return saved
+
+    def ask_to_export(self) -> None:
+        """The frame that is showing when the user asks, however long they take over the name."""
+        frame = self._studio.frame
+        if frame and (path := self._ask_where(_("Export picture"), _("Pictures"), "png")):
+            page = draw_page(frame, frame.stage.views(frame.look), Picture().size, self.style)
+            self._write(path, lambda: write_file(path, encode_png(page)))
+
+    def may_close(self) -> bool:
+        if not self.modified:
+            return True
+        buttons = QMessageBox.StandardButton
+        question = _("This scene has changes that are not saved. Save them?")
+        answer = QMessageBox.question(self._window, "gdstudio", question, buttons.Save | buttons.Discard | buttons.Cancel)
+        return self.save() if answer == buttons.Save else answer == buttons.Discard
+
+    def close(self) -> None:
+        self._reader.close()

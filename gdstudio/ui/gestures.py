@@ -1,0 +1,183 @@
+"""What the mouse does in each view."""
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+
+from gdstudio import limits
+from gdstudio.arrays import Floats
+from gdstudio.numerals import round_to_scale
+from gdstudio.problems.points import with_points
+from gdstudio.scene.edits import with_problem, with_run
+from gdstudio.scene.model import Camera
+from gdstudio.study.stage import Stage
+from gdstudio.ui.studio import Studio
+from gdstudio.views.fit import POINTS_DRAWN, FitView, kind_of
+from gdstudio.views.ground import GroundView
+from gdstudio.views.loss import LossView
+from gdstudio.views.surface.camera import camera_of
+from gdstudio.views.surface.view import SurfaceView
+from gdstudio.views.view import View
+
+_DEGREES_PER_PIXEL = 0.35
+_CLICK_SLOP = 4
+_POINT_REACH = 9
+
+
+class Gesture:
+    """From a press to its release."""
+
+    def move(self, at: QPointF) -> None:
+        pass
+
+    def finish(self, at: QPointF) -> None:
+        pass
+
+
+class MoveStart(Gesture):
+    def __init__(self, studio: Studio, stage: Stage, view: GroundView, at: QPointF) -> None:
+        self._studio, self._stage, self._view, self._moved = studio, stage, view, False
+        selected = studio.selected
+        self._owner = next(iter(view.start_at(at, stage)), selected if selected in stage.starts else None)
+        self._from = stage.result.start if self._owner is None else stage.traces[self._owner].plan.start
+        self.move(at)
+
+    def move(self, at: QPointF) -> None:
+        units, stage = self._view.pick(at, self._stage), self._stage
+        if units is None:
+            return
+        plane, problem, scene = stage.landscape.plane, stage.result.problem, self._studio.scene
+        place = np.array(list(map(round_to_scale, plane.from_unit(units), np.ptp(plane.box, axis=1) / 400)))
+        start = plane.moved(self._from, place)
+        if not stage.regression and not np.isfinite([problem.loss(np.array(start)), *problem.gradient(np.array(start))]).all():
+            return
+        if scene.problem.range is None and (stage.regression or problem.scale(start, scene.maximize).box != plane.box):
+            scene = with_problem(scene, range=tuple(np.ravel(plane.box).tolist()))  # the ground must hold still
+        scene = with_problem(scene, start=start) if self._owner is None else with_run(scene, self._owner, start=start)
+        self._studio.store.edit(scene, self)
+        self._moved = True
+
+    def finish(self, at: QPointF) -> None:
+        if self._moved:
+            self._studio.edit_and_replay(self._studio.scene)
+
+
+class Orbit(Gesture):
+    """A press that never moves is a click, which puts the start there."""
+
+    def __init__(self, studio: Studio, stage: Stage, view: SurfaceView, at: QPointF, pans: bool) -> None:
+        self._studio, self._stage, self._view, self._from, self._pans = studio, stage, view, at, pans
+        self._camera, self._dragged = camera_of(stage, studio.scene.view.camera), False
+
+    def move(self, at: QPointF) -> None:
+        shift, camera, room = at - self._from, self._camera, self._view.room
+        self._dragged = self._dragged or shift.manhattanLength() > _CLICK_SLOP
+        if self._dragged and self._pans:
+            self._studio.store.look(camera=_panned(camera, np.add(camera.pan, [shift.x() / room.width(), shift.y() / room.height()])))
+        elif self._dragged:
+            azimuth = (camera.azimuth - shift.x() * _DEGREES_PER_PIXEL + 180) % 360 - 180
+            elevation = float(np.clip(camera.elevation + shift.y() * _DEGREES_PER_PIXEL, *limits.ELEVATION))
+            self._studio.store.look(camera=replace(camera, azimuth=round(azimuth, 2), elevation=round(elevation, 2)))
+
+    def finish(self, at: QPointF) -> None:
+        if not self._dragged and not self._pans and self._studio.result:
+            MoveStart(self._studio, self._stage, self._view, at).finish(at)
+
+
+def _panned(camera: Camera, pan: Floats) -> Camera:
+    reach = max(0.0, camera.zoom - 0.5) / 2  # the mountain cannot be pushed out of sight
+    x, y = pan.clip(-reach, reach).round(4).tolist()
+    return replace(camera, pan=(x, y))
+
+
+def zoom(studio: Studio, stage: Stage, view: SurfaceView, at: QPointF, factor: float) -> None:
+    """About the pointer."""
+    camera, room = camera_of(stage, studio.scene.view.camera), view.room
+    wanted = round(float(np.clip(camera.zoom * factor, *limits.ZOOM)), 4)
+    offset = np.array([(at.x() - room.center().x()) / room.width(), (at.y() - room.center().y()) / room.height()])
+    studio.store.look(camera=_panned(replace(camera, zoom=wanted), offset + (camera.pan - offset) * wanted / camera.zoom))
+
+
+class Scrub(Gesture):
+    def __init__(self, studio: Studio, stage: Stage, view: LossView, at: QPointF) -> None:
+        self._studio, self._plot = studio, view.plot  # the axis may widen, but not under the hand
+        self.move(at)
+
+    def move(self, at: QPointF) -> None:
+        self._studio.playback.go_to(max(0.0, float(self._plot.values(at)[0])), self._studio.selected)
+
+
+class EditPoint(Gesture):
+    """Drag the point under the pointer, add one where there is none, or delete one."""
+
+    def __init__(self, studio: Studio, stage: Stage, view: FitView, at: QPointF, deletes: bool) -> None:
+        assert stage.regression is not None
+        self._studio, self._view, self._sample = studio, view, stage.regression.sample
+        self._table = studio.scene.problem.table
+        self._x, self._y = self._sample.x[:, 0], self._sample.y
+        self._index = point_at(stage, view, at)
+        self._deletes, view.held = deletes, True
+        if deletes and self._index is not None and len(self._y) > 2:
+            self._apply(np.delete(self._x, self._index), np.delete(self._y, self._index))
+        elif not deletes and self._index is None:
+            self._index, self._x, self._y = len(self._y), np.append(self._x, 0), np.append(self._y, 0)
+            self.move(at)
+
+    def move(self, at: QPointF) -> None:
+        if self._deletes:
+            return
+        plot, x, y = self._view.plot, self._x.copy(), self._y.copy()
+        ranges = np.array([plot.x_range, plot.y_range])
+        place = plot.values(at).clip(*ranges.T)
+        x[self._index], y[self._index] = map(round_to_scale, place, np.ptp(ranges, axis=1) / 400)
+        self._apply(x, (y > 0.5) * 1.0 if self._sample.model == "logistic" else y)
+
+    def _apply(self, x: Floats, y: Floats) -> None:
+        assert self._table is not None
+        sample, table = self._sample, with_points(self._table, self._sample, x, y)
+        changes = {"features": sample.features, "target": sample.target, "model": sample.model}
+        scene = with_problem(self._studio.scene, table=table, dataset=None, generate=None, file=None, range=None, **changes)
+        self._studio.store.edit(scene, self)
+
+    def finish(self, at: QPointF) -> None:
+        self._view.held = False
+        self._studio.framed.emit()
+
+
+def points_editable(stage: Stage) -> bool:
+    problem = stage.regression
+    return problem is not None and kind_of(problem) == "curve" and len(problem.rows) <= POINTS_DRAWN
+
+
+def point_at(stage: Stage, view: FitView, at: QPointF) -> int | None:
+    problem = stage.regression
+    assert problem is not None
+    distances = np.linalg.norm(view.places(problem, np.arange(len(problem.rows)), np.zeros(2)) - at.toTuple(), axis=1)
+    return int(distances.argmin()) if distances.min() <= _POINT_REACH else None
+
+
+def begin(studio: Studio, stage: Stage, view: View, event: QMouseEvent) -> Gesture | None:
+    at, left = event.position(), event.button() == Qt.MouseButton.LeftButton
+    current = studio.result is not None  # an old picture is not a map of the present scene
+    if isinstance(view, SurfaceView):
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if not (left and current and (shifted or view.start_at(at, stage))):
+            return Orbit(studio, stage, view, at, pans=not left)
+    if isinstance(view, GroundView) and left and current:
+        return MoveStart(studio, stage, view, at)
+    if isinstance(view, LossView) and left and view.plot.area.adjusted(-8, 0, 8, 0).contains(at):
+        return Scrub(studio, stage, view, at)
+    if isinstance(view, FitView) and current and points_editable(stage) and view.plot.area.contains(at):
+        return EditPoint(studio, stage, view, at, deletes=not left)
+    return None
+
+
+def cursor_at(stage: Stage, view: View, at: QPointF) -> Qt.CursorShape:
+    if isinstance(view, GroundView) and view.room.contains(at):
+        if view.start_at(at, stage):
+            return Qt.CursorShape.SizeAllCursor
+        return Qt.CursorShape.OpenHandCursor if isinstance(view, SurfaceView) else Qt.CursorShape.CrossCursor
+    if isinstance(view, FitView) and points_editable(stage) and view.plot.area.contains(at):
+        return Qt.CursorShape.CrossCursor if point_at(stage, view, at) is None else Qt.CursorShape.SizeAllCursor
+    return Qt.CursorShape.ArrowCursor

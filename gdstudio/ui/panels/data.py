@@ -1,0 +1,117 @@
+"""The problem section's controls for data."""
+
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from gdstudio.i18n import _, ngettext
+from gdstudio.numerals import read_whole_number
+from gdstudio.problems.points import Recipe
+from gdstudio.scene.checks import check_recipe
+from gdstudio.scene.edits import with_columns, with_problem, with_recipe
+from gdstudio.scene.presets import presets
+from gdstudio.scene.statement import state
+from gdstudio.ui.controls import Choice, Dial, Field, column, fill, label, plain_tip, row, set_note, switch
+from gdstudio.ui.documents import Documents
+from gdstudio.ui.studio import Studio
+from gdstudio.views.text import SMALL, elided, subscripted
+
+_NOTES_SHOWN = 3
+
+
+class DataControls(QWidget):
+    def __init__(self, studio: Studio, documents: Documents) -> None:
+        super().__init__()
+        self._studio = studio
+        self.dataset = Choice(_("Data set"), lambda name: name and studio.open(state({"problem": {"dataset": name}})))
+        buttons = []
+        for text, tip, action in (
+            (_("Open…"), _("Open a CSV, text or spreadsheet file."), documents.ask_to_open),
+            (_("Paste"), _("Use the cells that you have copied from a spreadsheet."), documents.paste),
+            (_("Columns…"), _("See what was read, and choose the features and the target."), documents.show_table),
+        ):
+            buttons.append(QPushButton(text, toolTip=plain_tip(tip), focusPolicy=Qt.FocusPolicy.TabFocus))
+            buttons[-1].clicked.connect(lambda _checked=False, action=action: action())
+        self.summary = label(role="note")
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.noise = Dial(studio.store, _("Scatter"), _("The standard deviation of the noise on the points."), self._scatter)
+        self.noise.span(0, 4)
+        self.rows = Field(_("Points"), _("How many points to make."), lambda text: self._remake(rows=read_whole_number(text)), 52)
+        self.seed = Field(_("Seed"), _("Another seed gives other points."), lambda text: self._remake(seed=read_whole_number(text)), 52)
+        self._recipe = column(self.noise, row(self.rows, self.seed, spacing=18), spacing=3)
+        tip = _("Give each feature a mean of 0 and a standard deviation of 1, which makes the valley rounder.")
+        self.normalize = switch(_("Normalise the features"), tip, lambda on: studio.store.edit(with_columns(studio.scene, normalize=on)))
+        fill(QVBoxLayout(self), [self.dataset, row(*buttons, spacing=4), self.summary, self._recipe, self.normalize])
+
+    def _scatter(self, value: float | None, gesture: object) -> None:
+        self._remake(gesture, noise=Recipe().noise if value is None else value)
+
+    def _remake(self, gesture: object = None, **changes: Any) -> None:
+        scene = self._studio.scene
+        recipe = replace(scene.problem.generate or Recipe(), **changes)
+        check_recipe(recipe)
+        self._studio.store.edit(with_recipe(scene, recipe), gesture)
+
+    def refresh(self) -> None:
+        spec, result = self._studio.scene.problem, self._studio.result
+        assert spec.table is not None
+        options = [(name, _(each.title), f"{_(each.summary)}\n{each.credit}".strip()) for name, each in presets("datasets").items()]
+        self.dataset.show_options([*([] if spec.dataset else [(None, spec.table.name, "")]), *options], spec.dataset)
+        self.normalize.setChecked(spec.normalize)
+        self._recipe.setVisible(spec.generate is not None)
+        if spec.generate:
+            self.noise.show_value(spec.generate.noise)
+            self.rows.entry.show_value(str(spec.generate.rows))
+            self.seed.entry.show_value(str(spec.generate.seed))
+        if result and self._studio.stage and (problem := self._studio.stage.regression):
+            sample = problem.sample
+            count = ngettext("{count:,} row", "{count:,} rows", len(sample.y)).format(count=len(sample.y))
+            chosen = _("{target} from {features}").format(target=sample.target, features=", ".join(sample.features))
+            lines = [] if spec.generate else [f"{count} · {chosen}"]
+            lines += result.notes
+            shown = [elided(line, 420, SMALL) for line in lines[: _NOTES_SHOWN + 1]]
+            set_note(self.summary, "\n".join(shown + [_("More under Columns…")] * (len(shown) < len(lines))))
+            self.summary.setToolTip(plain_tip("\n".join(lines)))
+        elif self._studio.error:
+            self.summary.hide()
+
+
+class SliceControls(QWidget):
+    """Which plane the surface shows, when there are more than two parameters."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(toolTip=plain_tip(_("The surface is a slice through the optimum, along these two.")))
+        self._studio = studio
+        self.across = Choice(_("First axis of the slice"), lambda value: self._choose(0, value))
+        self.up = Choice(_("Second axis of the slice"), lambda value: self._choose(1, value))
+        title = label(_("Slice"))
+        title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        fill(QVBoxLayout(self), [row(title, self.across, self.up, spacing=5)])
+        for choice in (self.across, self.up):
+            choice.view().setMinimumWidth(220)
+
+    def _choose(self, axis: int, value: int | str) -> None:
+        store, stage = self._studio.store, self._studio.stage
+        choice: object = value
+        if isinstance(value, int) and stage:
+            pair = list(stage.landscape.plane.indices or (0, 1))
+            pair[1 - axis] = pair[axis] if pair[1 - axis] == value else pair[1 - axis]
+            pair[axis] = value
+            choice = tuple(pair)
+        store.edit(with_problem(store.scene, range=None))
+        store.look(slice=choice, camera=None)
+
+    def refresh(self) -> None:
+        stage = self._studio.stage
+        self.setVisible(bool(stage and stage.landscape.plane.is_slice and self._studio.scene.problem.table))
+        if stage and stage.landscape.plane.is_slice:
+            problem, indices = stage.result.problem, stage.landscape.plane.indices
+            names = [_("intercept"), *problem.names[1:]]
+            options: list[tuple[Any, str, str]] = [
+                (index, f"{subscripted(symbol)} {names[index]}", names[index]) for index, symbol in enumerate(problem.symbols)
+            ]
+            self.across.show_options([("paths", _("Plane of the paths"), ""), *options], indices[0] if indices else "paths")
+            self.up.show_options(options, indices[1] if indices else None)
+            self.up.setVisible(indices is not None)

@@ -1,0 +1,102 @@
+"""The selected run's method and hyperparameters. The controls come from the method's own record."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gdstudio.engine.methods import METHODS, NOISE, Parameter
+from gdstudio.engine.schedules import SCHEDULES
+from gdstudio.i18n import _
+from gdstudio.numerals import power_of_ten_below, read_numbers, read_whole_number
+from gdstudio.scene.edits import with_method, with_parameter, with_run
+from gdstudio.ui.controls import Choice, Dial, Field, Fold, column, fill, label, row
+from gdstudio.ui.panels.problem import listed
+from gdstudio.ui.studio import Studio
+
+_RARE_KEYS = ("eps",)
+
+
+class MethodSection(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio, store = studio, studio.store
+        self._lr_owner: object = None
+        self.method = Choice(_("Method"), self._choose_method)
+        lr_tip = _("The learning rate. Empty the box to have a stable one chosen; a chosen one shows in grey.")
+        self.lr = Dial(store, _("Step size α"), lr_tip, lambda value, gesture: self._set(gesture, lr=value))
+        self.dials: dict[Parameter, Dial] = {}
+        batch_tip = _("How many rows each step looks at: 1 is stochastic descent, and all of them is batch descent.")
+        self.batch = Field(_("Batch size"), batch_tip, lambda text: self._set(batch=read_whole_number(text) if text else None))
+        self.schedule = Choice(_("Schedule"), lambda name: self._set(schedule=name))
+        self.schedule.setFixedWidth(150)
+        self.noise = Dial(store, _(NOISE.title), _(NOISE.hint), lambda value, gesture: self._set(gesture, noise=value or 0.0))
+        self.name = Field(_("Label"), _("The run's name in the pictures."), lambda text: self._set(label=text), 150)
+        start_tip = _("A start for this run alone. Empty it to share the others'.")
+        self.start = Field(_("Own start"), start_tip, lambda text: self._set(start=read_numbers(text) if text else None), 150)
+        self._common, self._rare = column(spacing=4), column(spacing=4)
+        schedule = row(label(_("Schedule")), None, self.schedule)
+        self.more = Fold(_("Schedule, noise, more"), schedule, self.noise, self._rare, self.name, self.start)
+        parts = [label(_("SELECTED RUN"), "heading"), self.method, self.lr, self._common, self.batch, self.more]
+        fill(QVBoxLayout(self), parts, spacing=4)
+
+    def _set(self, gesture: object = None, **changes: Any) -> None:
+        scene = self._studio.scene
+        self._studio.store.edit(with_run(scene, scene.selected, **changes), gesture)
+
+    def _choose_method(self, name: str) -> None:
+        scene = self._studio.scene
+        if name != scene.runs[scene.selected].method:
+            self._studio.store.edit(with_method(scene, scene.selected, name))
+
+    def _set_parameter(self, key: str, value: float | None, gesture: object) -> None:
+        scene, result = self._studio.scene, self._studio.result
+        if result and gesture and scene.runs[scene.selected].lr is None:
+            # A chosen α would be chosen anew at every move, and hide what the dragged value does.
+            scene = with_run(scene, scene.selected, lr=result.runs[scene.selected].trace.plan.lr)
+        self._studio.store.edit(with_parameter(scene, scene.selected, key, value), gesture)
+
+    def _dial(self, parameter: Parameter) -> Dial:
+        if parameter not in self.dials:
+            take = partial(self._set_parameter, parameter.key)
+            self.dials[parameter] = dial = Dial(self._studio.store, _(parameter.title), _(parameter.hint), take)
+            dial.span(*parameter.slider, parameter.logarithmic)
+            layout = (self._rare if parameter.key in _RARE_KEYS else self._common).layout()
+            assert layout is not None
+            layout.addWidget(dial)
+        return self.dials[parameter]
+
+    def refresh(self) -> None:
+        scene, result, stage = self._studio.scene, self._studio.result, self._studio.stage
+        run, data = scene.runs[scene.selected], scene.problem.table is not None
+        method = METHODS[run.method]
+        usable = [each for each in METHODS.values() if data or not each.batch or each is method]
+        titles = {"gd": _("Batch gradient descent")} if data else {}
+        self.method.show_options([(each.name, titles.get(each.name, _(each.title)), _(each.summary)) for each in usable], run.method)
+
+        chosen = result.runs[scene.selected].trace.plan.lr if result and len(result.runs) == len(scene.runs) else None
+        owner = (scene.selected, run.method, result.problem if result else None)
+        if (lr := run.lr or chosen) and (not self.lr.spans(lr) or (result and owner != self._lr_owner)):
+            decade = power_of_ten_below(2 * lr)
+            self.lr.span(decade / 100, decade * 100, logarithmic=True)
+            self._lr_owner = owner
+        self.lr.show_value(run.lr, chosen)
+        self.lr.setVisible(method.lr_unit != "trial")
+
+        for parameter in method.parameters:
+            self._dial(parameter).show_value(dict(run.parameters).get(parameter.key, parameter.default))
+        for parameter, dial in self.dials.items():
+            dial.setVisible(parameter in method.parameters)
+        for group in (self._common, self._rare):
+            group.setVisible(any(not dial.isHidden() for dial in group.findChildren(Dial)))
+
+        self.batch.setVisible(data or run.batch is not None)
+        self.batch.entry.show_value(str(run.batch or ""), str(method.batch or _("all rows")))
+        self.schedule.show_options([(name, _(each.title), each.equation) for name, each in SCHEDULES.items()], run.schedule)
+        if stage and len(stage.landscape.field):
+            slopes = stage.landscape.field[:, len(stage.landscape.plane.box) :]
+            self.noise.span(0, max(float(f"{3 * np.median(np.abs(slopes)):.1g}"), run.noise) or 1.0)
+        self.noise.show_value(run.noise)
+        self.name.entry.show_value(run.label, _(method.title))
+        self.start.entry.show_value(listed(run.start), _("shared"))

@@ -1,0 +1,96 @@
+"""The panel's first section: what is descended."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from gdstudio.i18n import _
+from gdstudio.numerals import editable, read_numbers
+from gdstudio.scene.edits import with_problem
+from gdstudio.scene.model import Scene
+from gdstudio.scene.presets import OPENING, presets
+from gdstudio.scene.statement import state
+from gdstudio.study.planning import problem_of, start_of, stated_box
+from gdstudio.ui.controls import Choice, Field, Fold, column, fill, label, switch, tool
+from gdstudio.ui.documents import Documents
+from gdstudio.ui.panels.data import DataControls, SliceControls
+from gdstudio.ui.panels.formula import FormulaBox
+from gdstudio.ui.studio import Studio
+
+_FIRST_DATASET = "line-points"
+
+
+def listed(numbers: Iterable[float] | None) -> str:
+    return ", ".join(editable(number) for number in numbers or ())
+
+
+class ProblemSection(QWidget):
+    def __init__(self, studio: Studio, documents: Documents) -> None:
+        super().__init__()
+        self._studio = studio
+        self._last: dict[bool, Scene] = {}  # so that the other tab finds its scene as it was left
+        tabs = QFrame(objectName="tabs")
+        self.function_tab = tool(_("Function"), "tab", lambda: self._switch(data=False))
+        self.data_tab = tool(_("Data"), "tab", lambda: self._switch(data=True))
+        for tab in (self.function_tab, self.data_tab):
+            tab.setCheckable(True)
+            tab.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        fill(QHBoxLayout(tabs), [self.function_tab, self.data_tab], spacing=0, margin=2)
+
+        self.function = Choice(_("Built-in function"), self._choose_function)
+        self.formula = FormulaBox(studio)
+        self._functions = column(self.function, self.formula, self.formula.problem)
+        self.data = DataControls(studio, documents)
+        start_tip = _("Where the runs begin. Click the surface or the map to move it; empty it to have it chosen.")
+        self.start = Field(_("Start"), start_tip, lambda text: self._set("start", text), 150)
+        range_tip = _("What is drawn: low and high for the first axis, then for the second. It changes no result.")
+        self.range = Field(_("Range"), range_tip, lambda text: self._set("range", text), 150)
+        climb_tip = _("Gradient ascent: go up the slope, to a peak.")
+        self.climb = switch(_("Climb instead"), climb_tip, lambda on: studio.edit_and_replay(replace(studio.scene, maximize=on)))
+        self.slice = SliceControls(studio)
+        self.more = Fold(_("Range, direction"), self.range, self.climb)
+        parts = [label(_("PROBLEM"), "heading"), tabs, self._functions, self.data, self.slice, self.start, self.more]
+        fill(QVBoxLayout(self), parts)
+
+    def _switch(self, data: bool) -> None:
+        if data != (self._studio.scene.problem.table is not None):
+            first = {"dataset": _FIRST_DATASET} if data else {"function": OPENING}
+            self._studio.edit_and_replay(self._last.get(data) or state({"problem": first}))
+        self.refresh()
+
+    def _choose_function(self, name: str | None) -> None:
+        if name:
+            self._studio.open(state({"problem": {"function": name}}))
+            self.formula.show_formula(self._studio.scene.problem.formula or "", force=True)
+
+    def _set(self, key: str, text: str) -> None:
+        changes: dict[str, Any] = {key: read_numbers(text) if text else None}
+        scene = with_problem(self._studio.scene, **changes)
+        if scene.problem.table is None and text:  # quick to check, so the complaint can stand by the entry
+            problem = problem_of(scene.problem)
+            stated_box(scene.problem, problem) if key == "range" else start_of(scene, problem)
+        self._studio.store.edit(scene)
+
+    def refresh(self) -> None:
+        scene, stage, settled = self._studio.scene, self._studio.stage, self._studio.result is not None
+        spec, data = scene.problem, scene.problem.table is not None
+        self._last[data] = scene
+        self.function_tab.setChecked(not data)
+        self.data_tab.setChecked(data)
+        self._functions.setVisible(not data)
+        self.data.setVisible(data)
+        if data:
+            self.data.refresh()
+        else:
+            options = [(name, _(each.title), _(each.summary)) for name, each in presets("functions").items()]
+            own = [] if spec.function else [(None, _("Your formula"), "")]
+            self.function.show_options([*own, *options], spec.function)
+            self.formula.show_formula(spec.formula or "")
+        self.slice.refresh()
+        known = stage if settled else None
+        self.start.entry.show_value(listed(spec.start), known and listed(known.result.start))
+        self.range.entry.show_value(listed(spec.range), known and listed(np.ravel(known.landscape.plane.box).tolist()))
+        self.climb.setChecked(scene.maximize)

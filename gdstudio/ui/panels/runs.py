@@ -1,0 +1,95 @@
+"""The list of runs."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QVBoxLayout, QWidget
+
+from gdstudio import limits
+from gdstudio.engine.plan import Status
+from gdstudio.i18n import _
+from gdstudio.numerals import show
+from gdstudio.study.result import run_titles, status_text
+from gdstudio.ui.actions import Actions
+from gdstudio.ui.controls import fill, label, plain_tip, row, tool
+from gdstudio.ui.studio import Studio
+from gdstudio.views.style import LIGHT
+from gdstudio.views.text import NORMAL, SMALL, Face, elided, write
+
+_ROW, _SECOND_LINE = 26, 13
+_ROWS_IN_SIGHT = 5.5
+
+
+class _RunRow(QStyledItemDelegate):
+    def __init__(self, studio: Studio, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._studio, self.style = studio, LIGHT
+
+    @property
+    def height(self) -> int:
+        return _ROW + _SECOND_LINE * (self._studio.scene.problem.table is not None)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(100, self.height)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
+        studio, style, box, run = self._studio, self.style, QRectF(option.rect), index.row()
+        selected, y = run == studio.scene.selected, box.top() + _ROW / 2
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(style.accent) if option.state & QStyle.StateFlag.State_HasFocus else Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(style.highlight if selected else style.paper))
+        painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(style.run_color(studio.scene.colors[run]))
+        painter.drawEllipse(QPointF(box.left() + 11, y), 5, 5)
+        right = box.right() - 6
+        if studio.result and run < len(studio.result.runs) and studio.frame:
+            trace = studio.result.runs[run].trace
+            outcome = f"{status_text(trace.status)} · {trace.steps:,}"
+            ink = style.warning if trace.status == Status.DIVERGED else style.muted
+            right = write(painter, outcome, right, y, ink, SMALL - 1, anchor=1).left() - 4
+            distance = studio.result.runs[run].distance_at(studio.frame.balls[run].step)
+            if studio.result.rows:
+                text = _("{distance} from the optimum").format(distance=show(distance or 0, 3))
+                write(painter, _("no optimum") if distance is None else text, box.left() + 22, y + 15, style.muted, SMALL - 1)
+        face: Face = "bold" if selected else "plain"
+        title = elided(index.data(), right - box.left() - 22, NORMAL, face)
+        write(painter, title, box.left() + 22, y, style.ink, NORMAL, face)
+
+
+class RunsSection(QWidget):
+    def __init__(self, studio: Studio, actions: Actions) -> None:
+        super().__init__()
+        self._studio = studio
+        self.list = QListWidget(objectName="runs", accessibleName=_("Runs"), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.rows = _RunRow(studio, self.list)
+        self.list.setItemDelegate(self.rows)
+        self.list.currentRowChanged.connect(lambda index: index >= 0 and studio.store.look(selected=index + 1))
+        tip = _("Race another method; there is room for {count}.").format(count=limits.RUNS)
+        self.add = tool(_("+ Add a run"), "link", actions["add_run"].trigger, tip)
+        self.copy = tool(_("Duplicate"), "quiet", actions["copy_run"].trigger, _("Race the selected run against a copy."))
+        self.remove = tool(_("Remove"), "quiet", actions["remove_run"].trigger, _("Remove the selected run."))
+        buttons = row(self.add, None, self.copy, self.remove, spacing=0)
+        fill(QVBoxLayout(self), [label(_("RUNS"), "heading"), self.list, buttons], spacing=3)
+        studio.framed.connect(self._follow_playhead)
+
+    def _follow_playhead(self) -> None:
+        if self._studio.scene.problem.table is not None:
+            self.list.viewport().update()
+
+    def refresh(self) -> None:
+        scene = self._studio.scene
+        titles, height = run_titles(scene), round(min(len(scene.runs), _ROWS_IN_SIGHT) * self.rows.height)
+        self.list.blockSignals(True)
+        if titles != [self.list.item(index).text() for index in range(self.list.count())] or height != self.list.height():
+            self.list.clear()
+            self.list.addItems(titles)
+            for index, title in enumerate(titles):
+                self.list.item(index).setToolTip(plain_tip(title))
+            self.list.setFixedHeight(height)
+        self.list.setCurrentRow(scene.selected)
+        self.list.blockSignals(False)
+        self.list.viewport().update()
+        for button in (self.add, self.copy):
+            button.setEnabled(len(titles) < limits.RUNS)
+        self.remove.setEnabled(len(titles) > 1)

@@ -1,0 +1,240 @@
+"""Joins the scene, the worker and the playhead into the frame that the window shows."""
+
+import dataclasses
+import logging
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
+
+from gdstudio.errors import InputError
+from gdstudio.i18n import _
+from gdstudio.scene.edits import with_look, with_problem
+from gdstudio.scene.model import Look, Scene
+from gdstudio.scene.statement import state
+from gdstudio.study.compute import compute
+from gdstudio.study.landscape import Landscape
+from gdstudio.study.result import Result
+from gdstudio.study.stage import Frame, Stage, stage_of
+from gdstudio.ui.jobs import Job, Worker
+from gdstudio.ui.playback import Playback
+from gdstudio.ui.store import Store, same_ground
+from gdstudio.views.surface.camera import camera_of
+from gdstudio.views.surface.raster import RasterPainter
+from gdstudio.views.typeset import outlines
+
+_PREVIEW_AFTER = 0.04  # seconds
+_PROGRESS_EVERY = 0.2
+_MORPH_MILLISECONDS = 900
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return getattr(error, "reason", str(error))
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return _("Something unexpected went wrong: {error}").format(error=repr(error)[:200])
+
+
+def _computed_part(scene: Scene) -> Scene:
+    return replace(scene, view=Look(slice=scene.view.slice, clock=scene.view.clock))
+
+
+class Studio(QObject):
+    framed = Signal()
+    """There is a new frame to paint."""
+    staged = Signal()
+    """The scene or its results have changed, so controls should show them afresh."""
+    progressed = Signal()
+
+    def __init__(self, scene: Scene, needs_raster: bool) -> None:
+        super().__init__()
+        self.store, self.playback = Store(scene), Playback()
+        self.stage: Stage | None = None
+        self.error = ""
+        self.progress: float | None = 0.0
+        """None when there is no work to do."""
+        self.outdated = True
+        """Whether the stage is of an earlier scene, and not merely a moment behind a drag."""
+        self.exact_loss: tuple[object, float] | None = None
+        self._needs_raster = needs_raster
+        self._worker, self._measurer = Worker("engine"), Worker("loss")
+        self._asked: Scene | None = None
+        self._on_arrival: Callable[[], None] | None = partial(self._begin, scene.view.playhead)
+        self._frame: Frame | None = None
+        self._last_look = scene.view
+        self._morph_from: Landscape | None = None
+        self._morph = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_MORPH_MILLISECONDS)
+        self._morph.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._morph.valueChanged.connect(self._reframe)
+        self._morph.finished.connect(self._end_morph)
+        self.store.changed.connect(self._scene_changed)
+        self.playback.moved.connect(self._reframe)
+
+    @property
+    def scene(self) -> Scene:
+        return self.store.scene
+
+    @property
+    def result(self) -> Result | None:
+        """What the controls may show as chosen values."""
+        return self.stage.result if self.stage and not self.outdated and not self.error else None
+
+    @property
+    def frame(self) -> Frame | None:
+        stage = self.stage
+        if self._frame is None and stage:
+            # Another problem's camera and views do not suit the last good picture.
+            foreign = self.outdated and not same_ground(stage.result.scene, self.scene)
+            look = self._last_look if foreign else self.scene.view
+            self._last_look = look
+            if self._morph_from:
+                look = replace(look, camera=camera_of(stage, look.camera))
+                stage = _part_way(self._morph_from, stage, self._morph.currentValue())
+            self._frame = Frame(stage, look, self.playback.time)
+        return self._frame
+
+    @property
+    def selected(self) -> int:
+        """The selected run's index among those on the stage."""
+        return min(self.scene.selected, len(self.stage.traces) - 1) if self.stage else 0
+
+    def reset_camera(self) -> None:
+        """To the built-in's own view, or to the one that is chosen for the ground."""
+        name = self.scene.problem.function
+        self.store.look(camera=state({"problem": {"function": name}}).view.camera if name else None)
+
+    def start(self) -> None:
+        self._scene_changed(False)
+
+    def open(self, scene: Scene) -> None:
+        """Show another scene, at its saved playhead or playing from the start."""
+        self.edit_and_replay(scene, playhead=scene.view.playhead)
+
+    def edit_and_replay(self, scene: Scene, gesture: object = None, playhead: float | None = None) -> None:
+        self.store.edit(scene, gesture)
+        self._on_arrival = partial(self._begin, playhead)
+        if self.progress is None and not self.error:
+            self._arrive()
+
+    def scene_to_save(self) -> Scene:
+        """A scene that is saved while playing plays from the start when it is opened."""
+        playback = self.playback
+        return with_look(self.scene, playhead=None if playback.playing else playback.time)
+
+    def close(self) -> None:
+        self._morph.stop()
+        self.playback.go_to(self.playback.time, 0)
+        self._worker.close()
+        self._measurer.close()
+
+    def _begin(self, playhead: float | None) -> None:
+        if playhead is None:
+            self.playback.play(from_start=True)
+        else:
+            self.playback.rest_at(playhead)
+
+    def _arrive(self) -> None:
+        if self._on_arrival and not self._morph_from:
+            action, self._on_arrival = self._on_arrival, None
+            action()
+
+    def _scene_changed(self, continues: bool) -> None:
+        scene = self.scene
+        if _computed_part(scene) != self._asked:
+            self._asked, self.progress = _computed_part(scene), 0.0
+            self.outdated = self.outdated or not continues
+            previous = self.stage.result if self.stage else None
+            self._worker.submit(partial(self._work, scene, previous), self._fail, continues)
+            self.progressed.emit()
+        self.staged.emit()
+        self._reframe()
+
+    def _work(self, scene: Scene, previous: Result | None, job: Job) -> None:
+        """In the worker's thread."""
+        begun = told = time.monotonic()
+
+        def deliver(result: Result) -> None:
+            job.check()
+            stage = stage_of(result, scene.view)
+            outlines(result.problem.latex())
+            camera_of(stage, scene.view.camera)
+            if self._needs_raster and previous is None:
+                RasterPainter().warm_up()
+            job.deliver(self._receive, stage)
+
+        def watch(share: float, peek: Callable[[], Result] | None) -> None:
+            nonlocal told
+            job.check()
+            now = time.monotonic()
+            if peek and not job.delivered and now - begun > _PREVIEW_AFTER and share < 0.5:
+                deliver(peek())
+            elif now - told > _PROGRESS_EVERY:
+                told = now
+                job.tell(self._advance, share)
+
+        deliver(compute(scene, previous, watch))
+
+    def _advance(self, share: float) -> None:
+        self.progress = share
+        self.progressed.emit()
+
+    def _receive(self, stage: Stage) -> None:
+        old, self.stage = self.stage, stage
+        self.error, self.outdated = "", False
+        if stage.result.complete and _computed_part(stage.result.scene) == self._asked:
+            self.progress = None
+        if self._morph_from and old and old.landscape is not stage.landscape:
+            self._morph.stop()
+            self._morph_from = None
+        self.playback.follow(stage.clock, stage.result.scene.selected, stage.result.complete)
+        if old and _only_scaling_differs(old.result.scene, stage.result.scene):
+            self._morph_from, self._on_arrival = old.landscape, partial(self._begin, None)
+            self.playback.go_to(0, 0)
+            self._morph.start()
+        self._arrive()
+        self.staged.emit()
+        self.progressed.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self.error, self.progress, self.outdated = describe(error), None, True
+        self.staged.emit()
+        self.progressed.emit()
+
+    def _end_morph(self) -> None:
+        self._morph_from = None
+        self._arrive()
+        self._reframe()
+
+    def _reframe(self) -> None:
+        self._frame = None
+        self._measure_loss()
+        self.framed.emit()
+
+    def _measure_loss(self) -> None:
+        """Where J is too costly to know at every step, compute it for the one that is paused on."""
+        if self.stage and not self.playback.playing:
+            run = self.selected
+            trace, step = self.stage.traces[run], int(self.stage.clock.step(run, self.playback.time))
+            if not trace.knows_loss(step) and (self.exact_loss or (None,))[0] != (trace, step):
+                self._measurer.submit(
+                    lambda job: job.tell(self._know_loss, (trace, step), float(trace.plan.problem.loss(trace.path[step]))),
+                    self._fail,
+                )
+
+    def _know_loss(self, key: object, loss: float) -> None:
+        self.exact_loss = (key, loss)
+        self.framed.emit()
+
+
+def _only_scaling_differs(old: Scene, new: Scene) -> bool:
+    return same_ground(with_problem(old, normalize=not old.problem.normalize), new)
+
+
+def _part_way(old: Landscape, stage: Stage, share: float) -> Stage:
+    """The stage with its ground still on the way from `old`, so that a valley is seen to become a bowl."""
+    new = stage.landscape
+    losses = new.heights.loss_at(np.asarray((1 - share) * old.ground + share * new.ground))
+    return dataclasses.replace(stage, landscape=dataclasses.replace(new, losses=losses))

@@ -1,0 +1,98 @@
+"""The window: a control panel, the views, and the replay controls."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit, QPushButton
+
+from gdstudio.errors import printable
+from gdstudio.i18n import _
+from gdstudio.scene.model import Scene
+from gdstudio.ui import theme
+from gdstudio.ui.actions import Command, build_menus
+from gdstudio.ui.board import GAP, Board
+from gdstudio.ui.controls import column, row
+from gdstudio.ui.documents import Documents
+from gdstudio.ui.notice import Notice
+from gdstudio.ui.panels.panel import Panel
+from gdstudio.ui.studio import Studio
+from gdstudio.ui.transport import Transport
+from gdstudio.views.style import DARK, LIGHT, Style
+from gdstudio.views.surface.choice import best_painter
+from gdstudio.views.surface.raster import RasterPainter
+
+
+class Window(QMainWindow):
+    def __init__(self, scene: Scene, path: Path | None = None) -> None:
+        super().__init__(acceptDrops=True)
+        self.terrain, self.colors = best_painter(), theme.preferred_style()
+        self.studio = studio = Studio(scene, needs_raster=isinstance(self.terrain, RasterPainter))
+        self.documents = Documents(self, studio, path)
+        dark = Command("dark", _("Dark theme"), "Ctrl+Shift+D", self._toggle_theme, checked=lambda: self.colors is DARK)
+        self.commands = build_menus(self, studio, self.documents, dark)
+        self.panel = Panel(studio, self.documents, self.commands)
+        self.board = Board(studio, self.commands, self.terrain)
+        self.notice = Notice(self.board, studio, self.documents)
+        self.transport = Transport(studio, self.commands)
+        desk = column(self.board, self.transport, spacing=GAP)
+        desk.setObjectName("desk")
+        desk.setContentsMargins(GAP, GAP, GAP, GAP)
+        self.setCentralWidget(row(self.panel, desk, spacing=0))
+        self._corner = row(self._shortcut_button("open"), self._shortcut_button("export", "primary"))
+        self._corner.setContentsMargins(0, 0, 2, 0)
+        self.menuBar().setCornerWidget(self._corner)
+        for box in (*self.findChildren(QLineEdit), *self.findChildren(QPlainTextEdit)):
+            box.setAcceptDrops(False)  # or a dropped file would be typed into it
+        self._set_style(self.colors)
+        self.setWindowIcon(theme.icon("gdstudio"))
+        self.setMinimumSize(960, 560)
+        self.resize(self.screen().availableSize().boundedTo(self.size().scaled(1440, 900, Qt.AspectRatioMode.IgnoreAspectRatio)))
+        studio.staged.connect(self._show_title)
+        self.documents.changed.connect(self._show_title)
+        studio.staged.emit()
+        self.board.setFocus()
+        self._begun = False
+
+    def paintEvent(self, event: object) -> None:
+        # The engine loads numba, so it waits until the window is on the screen.
+        if not self._begun:
+            self._begun = True
+            QTimer.singleShot(0, self, self.studio.start)
+
+    def _shortcut_button(self, name: str, role: str = "") -> QPushButton:
+        button = QPushButton(self.commands[name].text(), focusPolicy=Qt.FocusPolicy.TabFocus)
+        button.setProperty("role", role)
+        button.clicked.connect(self.commands[name].trigger)
+        return button
+
+    def _set_style(self, style: Style) -> None:
+        self.colors = self.documents.style = self.panel.runs.rows.style = style
+        theme.dress(self, style)
+        self.board.set_style(style)
+        self.transport.set_style(style)
+
+    def _toggle_theme(self) -> None:
+        self._set_style(LIGHT if self.colors is DARK else DARK)
+        theme.remember(self.colors)
+
+    def _show_title(self) -> None:
+        scene, path = self.studio.scene, self.documents.path
+        name = scene.title or (path.name if path else scene.problem.table.name if scene.problem.table else "")
+        title = f"{printable(name)}{' •' * self.documents.modified} — gdstudio" if name else "gdstudio"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_close():
+            event.ignore()
+            return
+        self.hide()
+        self.documents.close()
+        self.studio.close()

@@ -1,0 +1,77 @@
+"""A function of one variable: its curve, with the tangent at the selected ball."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QLinearGradient, QPainter, QPolygonF
+
+from gdstudio.arrays import Floats
+from gdstudio.i18n import _
+from gdstudio.numerals import show
+from gdstudio.study.stage import Frame, Stage
+from gdstudio.views import marks
+from gdstudio.views.ground import GroundView, axis_titles, height_title
+from gdstudio.views.marks import Label
+from gdstudio.views.plot import TICK_SPACING, Plot, room_inside
+from gdstudio.views.style import Style, faded
+from gdstudio.views.ticks import height_ticks, linear_ticks
+
+_HEIGHTS = (-0.1, 1.04)
+_BREAK = 0.6  # a jump this tall between two samples is a pole, not a slope
+
+
+class CurveView(GroundView):
+    path_width = 2.4
+
+    def __init__(self) -> None:
+        self._plot = Plot(QRectF(0, 0, 1, 1), (-1, 1), _HEIGHTS)
+
+    def project(self, positions: Floats) -> Floats:
+        return self._plot.pixels(positions)
+
+    def pick(self, at: QPointF, stage: Stage) -> Floats | None:
+        return self._plot.values(at)[:1] if self.room.contains(at) else None
+
+    def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
+        stage, landscape = frame.stage, frame.stage.landscape
+        body = self.draw_heading(painter, card, _("Curve"), stage, style)
+        y_ticks = height_ticks(landscape.heights, min(8, body.height() / TICK_SPACING[1] / 1.4))
+        self.room = room_inside(body, y_ticks)
+        self._plot = Plot(self.room, (-1, 1), _HEIGHTS)
+        ticks = linear_ticks(*landscape.plane.box[0], self.room.width() / TICK_SPACING[0]), y_ticks
+        titles = axis_titles(stage)[0], height_title(stage)
+        Plot(self.room, landscape.plane.box[0], _HEIGHTS).draw_axes(painter, ticks, titles, style)
+
+        heights = landscape.heights.of(landscape.losses).clip(-0.2, 1.2)
+        points = self.project(np.column_stack([landscape.units[:, 0], heights]))
+        shading = QLinearGradient(self.room.bottomLeft(), self.room.topLeft())
+        shading.setStops([(k / (len(style.terrain) - 1), faded(color, 0.6)) for k, color in enumerate(style.terrain)])
+        painter.save()
+        painter.setClipRect(self.room)
+        for piece in np.split(points, np.flatnonzero(~(np.abs(np.diff(heights)) < _BREAK)) + 1):
+            if len(piece) > 1:
+                feet = [(piece[-1, 0], self.room.bottom()), (piece[0, 0], self.room.bottom())]
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(shading)
+                painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in [*piece.tolist(), *feet]]))
+                marks.draw_segments(painter, marks.joined(piece), style.ink, 1.8)
+        painter.restore()
+        self.draw_futures(painter, frame, style)
+
+    def draw_guides(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
+        captions = super().draw_guides(painter, frame, style)
+        landscape, trace = frame.stage.landscape, frame.stage.traces[frame.selected]
+        step = frame.balls[frame.selected].step
+        theta, slope = trace.path[step], float(landscape.problem.gradient(trace.path[step])[0])
+        # A short piece of the true tangent gives its direction on a compressed scale too.
+        run = np.array([0, 1e-6 * np.ptp(landscape.plane.box)])
+        with np.errstate(all="ignore"):
+            units = landscape.plane.to_unit(theta + run[:, None])
+            touch, ahead = self.project(np.column_stack([units, landscape.heights.of(trace.losses[step] + slope * run)]))
+            reach = (ahead - touch) / np.linalg.norm(ahead - touch) * min(130, self.room.width() / 5)
+        if not (np.isfinite(reach).all() and self.room.contains(*touch)):
+            return captions
+        color, ends = style.run_color(frame.stage.colors[frame.selected]), np.array([touch - reach, touch + reach])
+        painter.setPen(marks.pen(color, 2, dashed=True))
+        painter.drawLine(QPointF(*ends[0]), QPointF(*ends[1]))
+        at = QPointF(*min(ends, key=lambda end: (not self.room.contains(*end), -end[1])))
+        return [*captions, Label(at, _("slope {value}").format(value=show(slope, 3)), color, 2, "plain")]

@@ -1,0 +1,199 @@
+"""The data, with each run's hypothesis laid over it."""
+
+from collections.abc import Hashable
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from gdstudio.arrays import Floats, Ints
+from gdstudio.i18n import _
+from gdstudio.numerals import show
+from gdstudio.problems.regression import Regression
+from gdstudio.study.stage import Frame
+from gdstudio.study.tracks import cut_to_box
+from gdstudio.views import marks
+from gdstudio.views.marks import Label
+from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
+from gdstudio.views.style import Style, faded
+from gdstudio.views.text import SMALL, SYMBOL, elided, italic, width_of, write
+from gdstudio.views.ticks import Ticks, linear_ticks
+from gdstudio.views.view import MARGIN, View, body_of
+
+POINTS_DRAWN = 2_000
+_POINTS_MOVED = 400
+Kind = Literal["curve", "boundary", "agreement"]
+
+
+def kind_of(problem: Regression) -> Kind:
+    """One feature shows the hypothesis itself, two classes in a plane their boundary, and more the errors."""
+    return "curve" if problem.size == 2 else "boundary" if problem.logistic and problem.size == 3 else "agreement"
+
+
+def _padded(values: Floats, share: float = 0.07) -> tuple[float, float]:
+    low, high = float(values.min()), float(values.max())
+    margin = share * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
+    return low - margin, high + margin
+
+
+def _some(count: int, most: int) -> Ints:
+    return np.arange(count) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+class FitView(View):
+    def __init__(self) -> None:
+        self.plot = Plot(QRectF(0, 0, 1, 1), (0, 1), (0, 1))
+        self.held = False
+        """While a point is dragged the axes stay as they are, or they would slide under the hand."""
+
+    def still_key(self, frame: Frame) -> Hashable:
+        return frame.stage.result.problem, self.held
+
+    def _axes(self, problem: Regression) -> tuple[tuple[float, float], tuple[float, float], Title, Title]:
+        sample = problem.sample
+        x, y = sample.x[self._rows], sample.y[self._rows]
+        feature, target = Title("x" if problem.size == 2 else "x1", sample.features[0]), Title("y", sample.target)
+        outcomes = (-0.3, 1.3) if problem.logistic else _padded(y)
+        if self._kind == "curve":
+            return _padded(x[:, 0]), (-0.12, 1.12) if problem.logistic else _padded(y, 0.15), feature, target
+        if self._kind == "boundary":
+            return _padded(x[:, 0]), _padded(x[:, 1]), feature, Title("x2", sample.features[1])
+        if problem.logistic:
+            return (-0.04, 1.04), outcomes, Title("h", _("predicted chance of {label}").format(label=sample.classes[1])), target
+        return outcomes, outcomes, Title("h", _("predicted")), Title("y", _("actual {name}").format(name=sample.target))
+
+    def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
+        problem = frame.stage.regression
+        assert problem is not None
+        self._card, self._kind, total = card, kind_of(problem), len(problem.rows)
+        self._rows = _some(total, _POINTS_MOVED if self._kind == "agreement" else POINTS_DRAWN)
+        shown = _("{some:,} of {count:,} rows shown").format(some=len(self._rows), count=total)
+        header = self.draw_header(painter, card, _("Fit"), style, shown if len(self._rows) < total else "")
+        x_range, y_range, across, up = self._axes(problem)
+        body = body_of(card).adjusted(0, 22, 0, 0)
+        if self.held:
+            x_range, y_range = self.plot.x_range, self.plot.y_range
+        y_ticks: Ticks = linear_ticks(*y_range, body.height() / TICK_SPACING[1])
+        if problem.logistic and self._kind != "boundary":
+            y_ticks = [(float(value), elided(label, 70, SMALL)) for value, label in enumerate(problem.sample.classes)]
+        self.plot = Plot(room_inside(body, y_ticks), x_range, y_range)
+        x_ticks = linear_ticks(*x_range, self.plot.area.width() / TICK_SPACING[0])
+        self.plot.draw_axes(painter, (x_ticks, y_ticks), (across, up), style)
+        self._radius = 3.4 if len(self._rows) <= 120 else 2.4 if len(self._rows) <= 600 else 1.7
+        if self._kind == "boundary":
+            self._draw_key(painter, header, problem, style)
+        if self._kind != "agreement":
+            self._draw_points(painter, problem, self._rows, np.zeros(problem.size), faded(style.ink, 0.55), self._radius)
+        elif problem.optimum is not None:
+            self._draw_points(painter, problem, self._rows, problem.optimum, faded(style.muted, 0.3), self._radius)
+
+    def _draw_key(self, painter: QPainter, room: QRectF, problem: Regression, style: Style) -> None:
+        x, y = room.left(), room.center().y() + 1
+        for mark, label in zip("○●", problem.sample.classes, strict=True):
+            text = elided(f"{mark} {label}", room.width() / 2 - 10, SMALL)
+            x = write(painter, text, x, y, style.muted, SMALL).right() + 10
+
+    @np.errstate(all="ignore")
+    def places(self, problem: Regression, rows: Ints, theta: Floats) -> Floats:
+        """Where these rows are drawn, in pixels."""
+        x, y = problem.sample.x[rows], problem.sample.y[rows]
+        if self._kind == "agreement":
+            x = problem.predict(problem.rows[rows, :-1] @ theta)[:, None]
+            y = y + (rows * 0.618 % 1 - 0.5) * 0.4 * problem.logistic  # spread out each class's row of points
+        return self.plot.pixels(np.column_stack([x[:, 0], x[:, 1] if self._kind == "boundary" else y]))
+
+    def _draw_points(
+        self, painter: QPainter, problem: Regression, rows: Ints, theta: Floats, color: QColor, radius: float
+    ) -> None:
+        places, area = self.places(problem, rows, theta), self.plot.area
+        # A prediction beyond the axis waits at its end.
+        places[:, 0] = np.nan_to_num(places[:, 0]).clip(area.left(), area.right())
+        hollow = (problem.sample.y[rows] == 0) & (self._kind == "boundary")
+        marks.draw_dots(painter, places[~hollow], color, radius)
+        painter.setPen(marks.pen(color, 1.1))
+        painter.setBrush(faded(color, 0))
+        for x, y in places[hollow].tolist():
+            painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    @np.errstate(all="ignore")
+    def _hypothesis(self, problem: Regression, theta: Floats) -> Floats:
+        """Its line, curve or boundary as segments in pixels, cut to the plot."""
+        own, shares = problem.in_own_units(theta), np.linspace(-1, 1, 90 if problem.logistic else 2)
+        middle, half = np.mean([self.plot.x_range, self.plot.y_range], axis=1), np.ptp([self.plot.x_range, self.plot.y_range], axis=1) / 2
+        if self._kind == "curve":
+            heights = problem.predict(own[0] + own[1] * (middle[0] + shares * half[0]))
+            units = np.column_stack([shares, (heights - middle[1]) / half[1]])
+        else:
+            normal = own[1:] * half
+            nearest = -(own[0] + own[1:] @ middle) * normal / (normal @ normal)
+            units = nearest + np.array([[-2], [2]]) * normal[::-1] * [1, -1] / np.linalg.norm(normal)
+        units = np.pad(units[(np.abs(units) < 1e12).all(axis=1)], [(0, 0), (0, 1)])
+        return Plot(self.plot.area, (-1, 1), (-1, 1)).pixels(cut_to_box(units[:-1], units[1:])[0][..., :2])
+
+    @np.errstate(all="ignore")
+    def _residuals(self, problem: Regression, rows: Ints, theta: Floats) -> Floats:
+        places, area = self.places(problem, rows, theta), self.plot.area
+        predicted = np.nan_to_num(problem.predict(problem.rows[rows, :-1] @ theta))
+        if self._kind == "curve":
+            ends = self.plot.pixels(np.column_stack([problem.sample.x[rows, 0], predicted]))
+        else:
+            ends = np.column_stack([self.plot.pixels(problem.sample.y[rows, None] * [1, 0])[:, 0], places[:, 1]])
+        return np.nan_to_num(np.stack([places, ends], axis=1)).clip(area.topLeft().toTuple(), area.bottomRight().toTuple())
+
+    def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        stage, problem, area = frame.stage, frame.stage.regression, self.plot.area
+        assert problem is not None
+        theta, color = frame.balls[frame.selected].theta, style.run_color(stage.colors[frame.selected])
+        self._write_hypothesis(painter, problem, stage.traces[frame.selected].path[frame.balls[frame.selected].step], color)
+        painter.save()
+        painter.setClipRect(area.adjusted(-6, -6, 6, 6))
+        labels = []
+        if frame.look.residuals and self._kind != "boundary":
+            some = self._rows[:: -(-len(self._rows) // _POINTS_MOVED)]
+            marks.draw_segments(painter, self._residuals(problem, some, theta), faded(color, 0.3), 1)
+        if self._kind == "agreement":
+            if not problem.logistic:
+                painter.setPen(marks.pen(style.ink, 1, dashed=True))
+                painter.drawLine(area.bottomLeft(), area.topRight())
+            self._draw_points(painter, problem, self._rows, theta, faded(color, 0.8), self._radius)
+            self._write_legend(painter, problem, stage.titles[frame.selected], color, style)
+        else:
+            for run in frame.order:
+                ink, line = style.run_color(stage.colors[run]), self._hypothesis(problem, frame.balls[run].theta)
+                marks.draw_segments(painter, line, style.paper, 4.2)
+                marks.draw_segments(painter, line, ink, 2.6)
+                if self.names_runs and len(line):
+                    labels.append(Label(QLineF(*line[len(line) // 2].ravel()).center(), stage.titles[run], ink, 6))
+            if problem.optimum is not None and len(line := self._hypothesis(problem, problem.optimum)):
+                painter.setPen(marks.pen(style.ink, 1.2, dashed=True))
+                painter.drawPolyline([QPointF(x, y) for x, y in [*line[:, 0].tolist(), line[-1, 1]]])
+                at = QLineF(*line[-1 - len(line) // 8].ravel()).pointAt(0.88)
+                marks.draw_star(painter, at, 7, style)
+                name = _("maximum likelihood") if problem.logistic else _("least squares")
+                labels.append(Label(at, name, style.ink, 7, "plain", optional=True))
+        if (batch := frame.guides.batch) is not None:
+            self._draw_points(painter, problem, batch[:_POINTS_MOVED], theta, faded(color, 0.3), self._radius + 5)
+            self._draw_points(painter, problem, batch[:_POINTS_MOVED], theta, color, self._radius + 1)
+        marks.draw_labels(painter, labels, area, style, SMALL)
+        painter.restore()
+
+    def _write_legend(self, painter: QPainter, problem: Regression, title: str, color: QColor, style: Style) -> None:
+        area = self.plot.area
+        y = area.center().y() if problem.logistic else area.top() + 8
+        box = write(painter, elided(f"● {title}", area.width() / 2, SMALL), area.left() + 8, y, color, SMALL)
+        if problem.optimum is not None:
+            write(painter, "● " + _("optimum"), box.right() + 12, y, style.muted, SMALL)
+
+    def _write_hypothesis(self, painter: QPainter, problem: Regression, theta: Floats, color: QColor) -> None:
+        """In the file's own units, with as many terms as fit."""
+        intercept, *slopes = problem.in_own_units(theta).tolist()
+        opening, closing = (f"{italic('σ')}(", ")") if problem.logistic else ("", "")
+        text = f"{italic('h')} = {opening}{show(intercept)}"
+        for index, slope in enumerate(slopes, 1):
+            term = f" {'−' if slope < 0 else '+'} {show(abs(slope))}\u2009{italic(f'x{index}' if len(slopes) > 1 else 'x')}"
+            if width_of(text + term, SYMBOL - 1, "math") > self._card.width() - 2 * MARGIN - 40:
+                text += " + ⋯"
+                break
+            text += term
+        write(painter, text + closing, self._card.left() + MARGIN, self.plot.area.top() - 19, color, SYMBOL - 1, "math")

@@ -1,0 +1,214 @@
+"""What the surface, the map and the curve share: runs drawn on the ground, however that is projected."""
+
+from abc import abstractmethod
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from gdstudio.arrays import Flags, Floats
+from gdstudio.i18n import _
+from gdstudio.numerals import show
+from gdstudio.study.estimate import Estimate, quick_form
+from gdstudio.study.stage import Frame, Stage
+from gdstudio.views import marks
+from gdstudio.views.marks import Label
+from gdstudio.views.plot import Title
+from gdstudio.views.style import Style, faded
+from gdstudio.views.text import NORMAL, SMALL, subscripted
+from gdstudio.views.typeset import Typeset
+from gdstudio.views.view import HEADER, MARGIN, View, body_of
+
+_DOTTED_STEPS = 60
+_OFF_SLICE = 0.03  # as a share of the height
+
+
+def axis_titles(stage: Stage) -> list[Title]:
+    plane, problem = stage.landscape.plane, stage.result.problem
+    if plane.indices is None:
+        return [Title("u", _("along the paths")), Title("v", _("across the paths"))]
+    if not stage.regression:
+        return [Title(symbol) for symbol in problem.symbols]
+    names = [_("intercept"), *problem.names[1:]]
+    return [Title(problem.symbols[index], names[index]) for index in plane.indices]
+
+
+def height_title(stage: Stage) -> Title:
+    compressed = stage.landscape.heights.softness is not None
+    return Title(stage.result.problem.loss_symbol, _("compressed scale") if compressed else "")
+
+
+def ground_remarks(stage: Stage) -> list[str]:
+    """What a viewer must know so as not to misread a regression's ground."""
+    problem, plane = stage.regression, stage.landscape.plane
+    if problem is None:
+        return []
+    scaling = _("normalised") if problem.normalize else _("not normalised")
+    remarks = [scaling]
+    if problem.optimum is not None:
+        remarks.append(_("condition number {number}").format(number=show(problem.condition_number, 3)))
+    if plane.is_slice:
+        where = _("slice through the optimum") if problem.optimum is not None else _("slice through a good fit")
+        symbols = ", ".join(subscripted(problem.symbols[index]) for index in plane.indices or ())
+        way = _("along {axes}").format(axes=symbols) if symbols else _("in the plane that best holds the paths")
+        remarks.append(f"{where}, {way}")
+    if isinstance(quick := quick_form(problem), Estimate) and not quick.exact:
+        remarks.append(_("ground drawn from {count:,} rows").format(count=quick.rows))
+    return remarks
+
+
+class GroundView(View):
+    path_width = 3.4
+    ball_radius = 7.5
+    room = QRectF()
+    """Where runs and their labels may be drawn."""
+
+    @abstractmethod
+    def project(self, positions: Floats) -> Floats:
+        """Pixels, from places in units with the height last."""
+
+    @abstractmethod
+    def pick(self, at: QPointF, stage: Stage) -> Floats | None:
+        """The place on the ground, in units, that is under a pixel."""
+
+    def hidden(self, positions: Floats, stage: Stage) -> Flags:
+        return np.zeros(len(positions), dtype=bool)
+
+    def start_at(self, at: QPointF, stage: Stage) -> list[int | None]:
+        """The owners of the start marks under a pixel."""
+        distances = {owner: QLineF(at, QPointF(*self.project(start))).length() for owner, start in stage.starts.items()}
+        return [owner for owner in sorted(distances, key=distances.__getitem__) if distances[owner] < 14]
+
+    def draw_heading(self, painter: QPainter, card: QRectF, title: str, stage: Stage, style: Style) -> QRectF:
+        """The header with the typeset formula, on a line of its own if it is long. Gives the room below."""
+        line, terms = self.draw_header(painter, card, title, style), stage.result.problem.latex()
+        formula = Typeset(terms, max(line.width(), 60))
+        left, top = line.left() + 4, card.top() + max(5, (HEADER - formula.line_height) / 2 + 2)
+        if formula.height > formula.line_height:
+            formula = Typeset(terms, card.width() - 2 * MARGIN)
+            left, top = card.left() + MARGIN, card.top() + HEADER - 2
+        formula.draw(painter, left, top, style.ink)
+        body = body_of(card)
+        body.setTop(max(body.top(), top + formula.height))
+        return body
+
+    def _split(self, segments: Floats, stage: Stage) -> tuple[Floats, Flags]:
+        return self.project(segments), self.hidden(segments.mean(axis=1), stage)
+
+    def draw_futures(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        """Each whole path, faintly; the part that has been walked is painted over it."""
+        stage = frame.stage
+        self._tracks = [self._split(track.segments, stage) for track in stage.tracks]
+        self._spots = marks.spots_along(np.concatenate([segments for segments, _hidden in self._tracks]))
+        painter.save()
+        painter.setClipRect(self.room)
+        for run in frame.order:
+            color = faded(style.run_color(stage.colors[run]), 0.45)
+            marks.draw_segments(painter, self._tracks[run][0], color, 0.45 * self.path_width)
+        painter.restore()
+
+    def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        stage = frame.stage
+        painter.save()
+        painter.setClipRect(self.room.adjusted(-self.ball_radius, -self.ball_radius, self.ball_radius, self.ball_radius))
+        painter.save()
+        painter.setClipRect(self.room)
+        for run in frame.order:
+            self._draw_past(painter, frame, run, style)
+        captions = self.draw_guides(painter, frame, style)
+        painter.restore()
+        landmarks = []
+        for start in stage.starts.values():
+            if np.abs(start[:-1]).max() <= 1 + 1e-9:
+                at = QPointF(*self.project(start))
+                marks.draw_ring(painter, at, 0.75 * self.ball_radius, style.ink, style.paper)
+                landmarks.append(Label(at, _("start"), style.ink, self.ball_radius, optional=True))
+        del landmarks[1:]
+        labels = self._draw_balls(painter, frame, style)
+        if stage.optimum is not None and np.abs(stage.optimum[:-1]).max() <= 1:
+            at = QPointF(*self.project(stage.optimum))
+            marks.draw_star(painter, at, 0.9 * self.ball_radius, style)
+            landmarks.append(Label(at, _("optimum"), style.ink, self.ball_radius, optional=True))
+        named = [*labels, *captions, *landmarks] if self.names_runs else captions
+        marks.draw_labels(painter, named, self.room, style, NORMAL if self.names_runs else SMALL, self._spots)
+        painter.restore()
+
+    def _draw_past(self, painter: QPainter, frame: Frame, run: int, style: Style) -> None:
+        ball, color = frame.balls[run], style.run_color(frame.stage.colors[run])
+        count = frame.stage.tracks[run].count_by(ball.step)
+        (earlier, earlier_hidden), (recent, recent_hidden) = self._tracks[run], self._split(ball.recent, frame.stage)
+        segments, hidden = np.concatenate([earlier[:count], recent]), np.concatenate([earlier_hidden[:count], recent_hidden])
+        lengths = np.abs(segments[:, 1] - segments[:, 0]).sum(axis=1)
+        # A tangle of thick lines would be one blot, and slow to paint.
+        tangled = lengths.sum() > 12 * self.room.height()
+        width = self.path_width * (0.45 if tangled else 1)
+        marks.draw_segments(painter, segments[hidden], color, 0.4 * width)
+        if not tangled:
+            marks.draw_segments(painter, segments[~hidden], style.paper, width + 2)
+        marks.draw_segments(painter, segments[~hidden], color, width)
+        strides = segments[:count][(lengths > 22)[:count] & ~hidden[:count], 1]
+        if len(strides) <= _DOTTED_STEPS:
+            marks.draw_dots(painter, strides, color, 0.5 * width + 1.3)
+
+    def _draw_balls(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
+        stage, labels, drawn = frame.stage, [], list[tuple[QPointF, list[QColor]]]()
+        for run in frame.order:
+            ball, color, title = frame.balls[run], style.run_color(stage.colors[run]), stage.titles[run]
+            if ball.position is None:
+                continue
+            at = QPointF(*self.project(ball.position))
+            at.setY(min(max(at.y(), self.room.top()), self.room.bottom()) if len(ball.position) == 2 else at.y())
+            radius, remark = self.ball_radius, ""
+            if ball.diverged:
+                remark = _("diverged")
+                marks.draw_cross(painter, at, 0.65 * radius, color, style)
+            elif not ball.on_map or self._leaves_slice(painter, frame, run, style):
+                remark = _("off the slice") if ball.on_map else _("off the map")
+                marks.draw_ring(painter, at, 0.8 * radius, color, faded(style.paper, 0.7))
+            elif sharing := next((colors for other, colors in drawn if QLineF(at, other).length() < 2), None):
+                sharing.append(color)
+            else:
+                drawn.append((at, [color]))
+            labels.append((run, Label(at, f"{title} · {remark}" if remark else title, color, self.ball_radius)))
+        for at, colors in drawn:
+            marks.draw_ball(painter, at, self.ball_radius, colors, style)
+        return [label for _run, label in sorted(labels, key=lambda pair: pair[0])]
+
+    def _leaves_slice(self, painter: QPainter, frame: Frame, run: int, style: Style) -> bool:
+        """A ball is drawn at its true J. Where that is not the slice's, a dotted line joins the two."""
+        position, landscape = frame.balls[run].position, frame.stage.landscape
+        if position is None or not landscape.plane.is_slice:
+            return False
+        shadow = np.append(position[:2], landscape.ground_at(position[:2]))
+        if not abs(position[2] - shadow[2]) > _OFF_SLICE:
+            return False
+        painter.setPen(marks.pen(style.run_color(frame.stage.colors[run]), 1.4, dashed=True))
+        painter.drawLine(QLineF(*self.project(position), *self.project(shadow)))
+        return True
+
+    def draw_guides(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
+        guides, ball = frame.guides, frame.balls[frame.selected]
+        color, captions = style.run_color(frame.stage.colors[frame.selected]), []
+        if guides.model is not None and len(guides.model):
+            segments = self.project(guides.model)
+            marks.draw_segments(painter, segments, faded(style.paper, 0.6), 3)
+            marks.draw_segments(painter, segments[np.arange(len(segments)) % 3 < 2], color, 1.5)
+            inside = [point for point in segments[::4, 0].tolist() if self.room.adjusted(20, 20, -20, -20).contains(*point)]
+            if inside and self.names_runs:
+                at = QPointF(*min(inside, key=lambda point: point[1]))
+                captions.append(Label(at, _("quadratic model"), color, 2, "plain", optional=True))
+        if guides.trials is not None and len(guides.trials):
+            places = [QPointF(*point) for point in self.project(guides.trials).tolist()]
+            for at in places:
+                marks.draw_ring(painter, at, 0.4 * self.ball_radius, color, style.paper)
+            if self.names_runs:
+                captions.append(Label(places[0], _("trials"), color, 4, "plain", optional=True))
+        if guides.slopes is not None and ball.position is not None and ball.on_map:
+            tail = self.project(ball.position)
+            ends = self.project(ball.position + np.pad(guides.slopes, [(0, 0), (0, 1)]) * 0.36)
+            for end, ink, name in zip(ends, (color, style.ink), (_("batch"), _("all rows")), strict=True):
+                arrow = marks.arrows(tail[None], (end - tail)[None], 8)
+                marks.draw_segments(painter, arrow, style.paper, 4)
+                marks.draw_segments(painter, arrow, ink, 2)
+                captions.append(Label(QPointF(*end), name, ink, 2, "plain", optional=True))
+        return captions

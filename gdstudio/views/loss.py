@@ -1,0 +1,198 @@
+"""The loss of each run over time."""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from gdstudio.arrays import Floats
+from gdstudio.engine.plan import Status
+from gdstudio.i18n import _
+from gdstudio.numerals import show
+from gdstudio.study.curves import extremes
+from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.tracks import cut_to_box
+from gdstudio.views import marks
+from gdstudio.views.marks import Label
+from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
+from gdstudio.views.style import Style, faded
+from gdstudio.views.text import SMALL, elided, width_of, write
+from gdstudio.views.ticks import linear_ticks, log_ticks
+from gdstudio.views.view import View, body_of
+
+_ZOOM_OUT = 4
+_DECADES = 16
+
+
+def clock_title(name: str) -> str:
+    return {"steps": _("step"), "epochs": _("epoch"), "samples": _("samples seen")}[name]
+
+
+class _Scale:
+    """The loss axis. Runs that blow up, or fall for ever, leave it rather than set it."""
+
+    def __init__(self, stage: Stage, log: bool) -> None:
+        self.log, symbol = log, stage.result.problem.loss_symbol
+        heights, firsts = stage.landscape.heights, [float(trace.losses[0]) for trace in stage.traces]
+        relief = max([heights.high, *firsts]) - min([heights.low, *firsts])
+        kept = [np.array(firsts)]
+        for trace, steps in zip(stage.traces, stage.curves, strict=True):
+            losses = trace.losses[steps]
+            if trace.status != Status.DIVERGED:
+                kept.append(losses[(losses >= heights.low - relief / 2) & (losses <= max(heights.high, *firsts) + relief)])
+        if len(kept) == 1:
+            kept.append(np.array([heights.low, heights.high]))
+        if optimum := stage.result.optimum:
+            kept.append(np.array([optimum.loss]))
+        values = np.concatenate(kept)
+        low, high = float(values.min()), float(values.max())
+        if not log and not stage.result.scene.maximize and max(firsts) > low:
+            high = min(high, 2 * max(firsts) - low)
+        # A log scale cannot show a negative loss, so it shows the height above the lowest instead.
+        self._base = low if log and low < 0 else 0.0
+        self.title = Title(symbol, _("above its lowest, {value}").format(value=show(low)) if self._base else "")
+        if log:
+            above = values[values > self._base] - self._base
+            high = math.log10(above.max()) if len(above) else 0.0
+            low = max(math.log10(above.min()), high - _DECADES) if len(above) else -1.0
+        margin = 0.05 * (high - low) if high - low > 1e-12 * abs(high) else 0.05 * abs(high) or 1.0
+        self.range = (low - margin, high + margin)
+        self._floor = low
+
+    def of(self, losses: Floats) -> Floats:
+        if not self.log:
+            return losses.clip(-1e300, 1e300)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.where(losses >= self._base, np.maximum(np.log10(losses - self._base), self._floor), -1e3)
+
+
+class LossView(View):
+    def __init__(self) -> None:
+        self.plot = Plot(QRectF(0, 0, 1, 1), (0, 1), (0, 1))
+        self._first_span: tuple[Stage | None, float] = (None, 0)
+
+    def _span(self, frame: Frame) -> float:
+        """The time axis holds the main fall at first, and widens as the playhead goes on."""
+        stage, clock = frame.stage, frame.stage.clock
+        if self._first_span[0] is not stage:
+            fallen = []
+            for run, (trace, steps) in enumerate(zip(stage.traces, stage.curves, strict=True)):
+                gaps = np.abs(trace.losses[steps] / 2 - trace.losses[-1] / 2)
+                fallen.append(float(clock.time(run, steps[np.argmax(gaps <= 0.01 * gaps[0])])))
+            self._first_span = (stage, max(2 * float(np.median(fallen)), 1.2 * min(max(fallen), 200 * clock.tick), 20 * clock.tick))
+        span = self._first_span[1] * (_ZOOM_OUT if frame.look.log_loss else 1)
+        while span < frame.time:
+            span *= _ZOOM_OUT
+        return span if 1.5 * span < clock.end else max(clock.end, clock.tick)
+
+    def still_key(self, frame: Frame) -> Hashable:
+        return frame.stage, frame.look.log_loss, frame.selected, self._span(frame)
+
+    def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
+        stage, body, span = frame.stage, body_of(card), self._span(frame)
+        self.draw_header(painter, card, _("Loss"), style)
+        self._card, self._scale = card, _Scale(stage, frame.look.log_loss)
+        y_ticks = (log_ticks if self._scale.log else linear_ticks)(*self._scale.range, body.height() / TICK_SPACING[1])
+        self.plot = Plot(room_inside(body, y_ticks), (0, span), self._scale.range)
+        area = self.plot.area
+        x_ticks = linear_ticks(0, span, area.width() / TICK_SPACING[0], whole=stage.clock.name != "epochs")
+        self.plot.draw_axes(painter, (x_ticks, y_ticks), (Title("", clock_title(stage.clock.name)), self._scale.title), style)
+        if optimum := stage.result.optimum:
+            at = self.plot.point(span, float(self._scale.of(np.array(optimum.loss))))
+            painter.setPen(marks.pen(style.muted, 1, dashed=True))
+            painter.drawLine(QLineF(area.left(), at.y(), at.x(), at.y()))
+            marks.draw_star(painter, QPointF(area.left(), at.y()), 6, style)
+        self._curves = [self._curve(stage, run, span) for run in range(len(stage.traces))]
+        for run in frame.order:
+            marks.draw_segments(painter, self._curves[run][0], faded(style.run_color(stage.colors[run]), 0.35), 1.3)
+
+    def _curve(self, stage: Stage, run: int, span: float) -> tuple[Floats, Floats]:
+        """The run's segments inside the plot, in pixels, and the time at which each ends."""
+        steps, area = stage.curves[run], self.plot.area
+        times = stage.clock.time(run, steps)
+        count = int(times.searchsorted(span)) + 1
+        times, values = times[:count], self._scale.of(stage.traces[run].losses[steps[:count]])
+        if len(times) > area.width() / 2:
+            edges = np.unique(times.searchsorted(np.linspace(0, times[-1], int(area.width() / 3) + 2)[:-1]))
+            kept = extremes(values, edges)
+            times, values = times[kept], values[kept]
+        low, high = self._scale.range
+        with np.errstate(over="ignore"):
+            units = np.column_stack([2 * times / span - 1, (2 * (values - low) / (high - low) - 1).clip(-1e9, 1e9), times])
+        segments, inside = cut_to_box(units[:-1], units[1:])
+        return Plot(area, (-1, 1), (-1, 1)).pixels(segments[..., :2]), times[1:][inside]
+
+    def _place(self, stage: Stage, run: int, step: float) -> QPointF:
+        steps = np.array([math.floor(step), math.ceil(step)])
+        ends = np.column_stack([stage.clock.time(run, steps), self._scale.of(stage.traces[run].losses[steps])])
+        return self.plot.point(*(ends[0] + step % 1 * (ends[1] - ends[0])))
+
+    def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        stage, area = frame.stage, self.plot.area
+        x = self.plot.point(frame.time, 0).x()
+        painter.setPen(marks.pen(style.muted))
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+        painter.save()
+        painter.setClipRect(QRectF(area.topLeft() - QPointF(2, 0), QPointF(x, area.bottom())))
+        for run in frame.order:
+            segments, times = self._curves[run]
+            jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 12 * area.height()
+            color = style.run_color(stage.colors[run])
+            marks.draw_segments(painter, segments[: times.searchsorted(frame.time) + 1], color, 1 if jagged else 2.2)
+        painter.restore()
+        labels = []
+        for run in frame.order:
+            at, color = self._place(stage, run, stage.clock.step(run, frame.time)), style.run_color(stage.colors[run])
+            if area.top() <= at.y() <= area.bottom():
+                marks.draw_ball(painter, at, 4.2, [color], style)
+            else:
+                segments, times = self._curves[run]
+                at = QPointF(*segments[max(0, min(times.searchsorted(frame.time), len(times) - 1)), 1]) if len(times) else at
+                marks.draw_cross(painter, at, 4, color, style)
+            labels.append(Label(at, stage.titles[run], color, 5))
+        if self.names_runs:
+            marks.draw_labels(painter, labels, area, style)
+
+    def values_at(self, at: QPointF, stage: Stage) -> tuple[float, list[tuple[int, int]]]:
+        """The time nearest to a pixel, and each run with the nearest step at which its loss is known."""
+        time = float(np.clip(self.plot.values(at)[0], 0, stage.clock.end))
+        time = round(time / stage.clock.tick) * stage.clock.tick
+        found = []
+        for run, trace in enumerate(stage.traces):
+            step = int(stage.clock.step(run, time))
+            if trace.measured is not None:
+                step = int(trace.measured[np.abs(trace.measured - step).argmin()])
+            found.append((run, step))
+        return time, found
+
+    def draw_hover(self, painter: QPainter, at: QPointF, frame: Frame, style: Style) -> None:
+        stage, area = frame.stage, self.plot.area
+        if not area.contains(at):
+            return
+        time, found = self.values_at(at, stage)
+        x = self.plot.point(time, 0).x()
+        painter.setPen(marks.pen(style.muted, 1, dashed=True))
+        painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
+        rows = [(f"{clock_title(stage.clock.name)} {show(time, 9)}", "", QColor(style.muted))]
+        for run, step in found:
+            place, color = self._place(stage, run, step), style.run_color(stage.colors[run])
+            if area.contains(place):
+                marks.draw_ring(painter, place, 3, color, style.paper)
+            name = elided(stage.titles[run], 120, SMALL)
+            if stage.clock.name != "steps" or step != time:
+                name = _("{run}, step {step}").format(run=name, step=step)
+            rows.append((name, show(stage.traces[run].losses[step], 9), color))
+        pitch = min(17, (self._card.height() - 16) / len(rows))
+        width = max(width_of(name + value, SMALL) for name, value, _color in rows) + 30
+        box = QRectF(x + 10 if x < area.center().x() else x - 10 - width, area.top(), width, pitch * len(rows) + 8)
+        box.moveLeft(max(self._card.left() + 4, min(box.left(), self._card.right() - 4 - width)))
+        box.moveBottom(min(box.bottom(), self._card.bottom() - 4))
+        painter.setPen(marks.pen(style.rule))
+        painter.setBrush(faded(style.paper, 0.95))
+        painter.drawRoundedRect(box, 6, 6)
+        for row, (name, value, color) in enumerate(rows):
+            y = box.top() + 4 + pitch * (row + 0.5)
+            write(painter, name, box.left() + 8, y, color, SMALL)
+            write(painter, value, box.right() - 8, y, style.ink, SMALL, anchor=1)

@@ -1,0 +1,150 @@
+"""The marks that every view shares: lines, balls, arrows and labels."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QRadialGradient
+from pyqtgraph.Qt.internals import PrimitiveArray
+
+from gdstudio.arrays import Floats
+from gdstudio.views.style import Style, faded
+from gdstudio.views.text import NORMAL, Face, elided, width_of, write
+
+_ROUNDED_SEGMENTS = 60  # round ends cost several times as much, and show only on a path of few steps
+_LONGEST_LABEL = 230
+_COST_OF_A_RING = 4  # moving a label one ring out is as bad as covering this many spots of path
+_NO_PATHS = np.empty((0, 2))
+_AROUND = [(1, 0), (1, -1), (1, 1), (-1, 0), (-1, -1), (-1, 1), (0, -1.3), (0, 1.3)]
+
+
+def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
+    return QPen(QColor(color), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+
+
+def joined(points: Floats) -> Floats:
+    """The segments of a line through `points`."""
+    return np.stack([points[:-1], points[1:]], axis=1)
+
+
+def draw_segments(painter: QPainter, segments: Floats, color: QColor | str, width: float) -> None:
+    """Segment by segment: Qt takes seconds to outline one long line that crosses itself."""
+    if not len(segments):
+        return
+    stroke = pen(color, width)
+    if stroke.color().alpha() == 255:  # overlapping ends would show through a faint line
+        stroke.setCapStyle(Qt.PenCapStyle.RoundCap if len(segments) <= _ROUNDED_SEGMENTS else Qt.PenCapStyle.SquareCap)
+    lines = PrimitiveArray(QLineF, 4)
+    lines.resize(len(segments))
+    lines.ndarray()[:] = segments.reshape(-1, 4)
+    painter.setPen(stroke)
+    painter.drawLines(*lines.drawargs())
+
+
+def draw_dots(painter: QPainter, points: Floats, color: QColor | str, radius: float) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(color))
+    for x, y in points.tolist():
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def draw_ring(painter: QPainter, at: QPointF, radius: float, color: QColor | str, fill: QColor | str) -> None:
+    painter.setPen(pen(color, 2))
+    painter.setBrush(QColor(fill))
+    painter.drawEllipse(at, radius, radius)
+
+
+def draw_ball(painter: QPainter, at: QPointF, radius: float, colors: Sequence[QColor], style: Style) -> None:
+    """Balls that are in one place share it, a slice each."""
+    draw_dots(painter, np.array([at.toTuple()]), style.paper, radius + 1.5)
+    box, turn = QRectF(at, at).adjusted(-radius, -radius, radius, radius), 360 * 16 // len(colors)
+    for index, color in enumerate(colors):
+        shine = QRadialGradient(at - QPointF(radius, radius) * 0.35, radius * 1.3)
+        shine.setStops([(0, color.lighter(160)), (0.35, color), (1, color.darker(115))])
+        painter.setBrush(shine)
+        painter.drawPie(box, 90 * 16 - index * turn, -turn)
+
+
+def draw_cross(painter: QPainter, at: QPointF, radius: float, color: QColor | str, style: Style) -> None:
+    arms = np.array([[[-1, -1], [1, 1]], [[-1, 1], [1, -1]]]) * radius + [at.x(), at.y()]
+    draw_segments(painter, arms, style.paper, 0.5 * radius + 2.4)
+    draw_segments(painter, arms, color, 0.5 * radius)
+
+
+def draw_star(painter: QPainter, at: QPointF, radius: float, style: Style) -> None:
+    """The optimum's mark."""
+    turns = [(radius * (0.45 if k % 2 else 1), k * math.pi / 5) for k in range(10)]
+    painter.setPen(pen("#1f2733", 1.1))
+    painter.setBrush(QColor("#ffd84d"))
+    painter.drawPolygon(QPolygonF([at + QPointF(r * math.sin(turn), -r * math.cos(turn)) for r, turn in turns]))
+
+
+def arrows(tails: Floats, vectors: Floats, head: float) -> Floats:
+    """The segments of a shaft and two barbs for each vector."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    back = -vectors / np.maximum(lengths, 1e-9) * np.minimum(head, 0.6 * lengths)
+    side, tips = back[:, ::-1] * [0.5, -0.5], tails + vectors
+    return np.concatenate([np.stack([end, tips], axis=1) for end in (tails, tips + back + side, tips + back - side)])
+
+
+class Label(NamedTuple):
+    at: QPointF
+    text: str
+    color: QColor | str
+    clearance: float
+    face: Face = "bold"
+    optional: bool = False
+    """Left out, rather than moved away, where it would cover something."""
+
+
+def _place(label: Label, size: QSizeF, room: QRectF, taken: list[QRectF], paths: Floats) -> tuple[QRectF, int] | None:
+    """The nearest place that covers no label or mark, and as little of the paths as it can."""
+    best, least = None, math.inf
+    for ring in range(1 if label.optional else 9):
+        for across, down in _AROUND:
+            gap, box = label.clearance + 2 + (size.height() + 1) * ring, QRectF(QPointF(), size)
+            box.moveCenter(label.at + QPointF(across * (gap + size.width() / 2), down * (gap + 4)))
+            if room.contains(box) and not any(map(box.intersects, taken)):
+                covered = np.abs(paths - box.center().toTuple()) < (size.width() / 2, size.height() / 2)
+                cost = np.count_nonzero(covered[:, 0] & covered[:, 1]) + _COST_OF_A_RING * ring
+                if cost < least:
+                    best, least = (box, ring), cost
+                if least <= _COST_OF_A_RING * ring:
+                    return best
+        if least <= _COST_OF_A_RING * (ring + 1):
+            break
+    return best
+
+
+def spots_along(segments: Floats, spacing: float = 9) -> Floats:
+    """The cells of a coarse grid that these segments pass through, for labels to keep clear of."""
+    shares = np.linspace(0, 1, 2 if len(segments) > 200 else 16)[:, None, None]
+    cells = np.rint((segments[:, 0] + shares * (segments[:, 1] - segments[:, 0])).reshape(-1, 2) / spacing)
+    unique = np.unique(cells[:, 0] + 1j * cells[:, 1])
+    return np.column_stack([unique.real, unique.imag]) * spacing
+
+
+def draw_labels(
+    painter: QPainter, labels: Sequence[Label], room: QRectF, style: Style, size: int = NORMAL, paths: Floats = _NO_PATHS
+) -> None:
+    """Each beside its mark, joined to it by a line if it had to move away."""
+    taken = [QRectF(each.at, each.at).marginsAdded(QMarginsF(1, 1, 1, 1) * each.clearance) for each in labels]
+    for label in labels:
+        text = elided(label.text, min(_LONGEST_LABEL, room.width() / 2), size, label.face)
+        found = _place(label, QSizeF(width_of(text, size, label.face) + 10, size + 6), room, taken, paths)
+        if found is None:
+            continue
+        box, ring = found
+        if ring:
+            toward = QPointF(min(max(label.at.x(), box.left()), box.right()), box.center().y())
+            leader = QLineF(toward, label.at)
+            leader.setLength(leader.length() - label.clearance)
+            painter.setPen(pen(label.color))
+            painter.drawLine(leader)
+        taken.append(box)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(style.paper, 0.86))
+        painter.drawRoundedRect(box, 5, 5)
+        write(painter, text, box.left() + 5, box.center().y(), label.color, size, label.face)

@@ -1,0 +1,91 @@
+"""The floor under the mountain, and its three labelled axes."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from gdstudio.arrays import Floats
+from gdstudio.study.stage import Stage
+from gdstudio.views import marks
+from gdstudio.views.ground import axis_titles, height_title
+from gdstudio.views.style import Style
+from gdstudio.views.surface.camera import FLOOR, Projection
+from gdstudio.views.terrain import TerrainLayer
+from gdstudio.views.text import SMALL, text_box, write
+from gdstudio.views.ticks import Ticks, height_ticks, linear_ticks
+
+_SHORTEST_AXIS = 30
+
+
+def _on_floor(axis: int, along: float, side: float) -> Floats:
+    return np.array([along, side, FLOOR] if axis == 0 else [side, along, FLOOR])
+
+
+class Axes:
+    def __init__(self, projection: Projection, terrain: TerrainLayer, stage: Stage, style: Style) -> None:
+        self._projection, self._terrain, self._stage, self._style = projection, terrain, stage, style
+        self._sides = [self._outer_side(axis) for axis in (0, 1)]
+        self._ticks: list[Ticks] = []
+        self._taken: list[QRectF] = []
+        for axis, (low, high) in enumerate(stage.landscape.plane.box):
+            ends = projection.pixels(np.array([_on_floor(axis, end, self._sides[axis]) for end in (-1, 1)]))
+            ticks = linear_ticks(low, high, float(np.clip(np.linalg.norm(ends[1] - ends[0]) / 44, 4, 6)))
+            self._ticks.append([(2 * (value - low) / (high - low) - 1, label) for value, label in ticks])
+
+    def _outer_side(self, axis: int) -> float:
+        """Of an axis's two edges, the lower on screen; if they are nearly level, the one on the right."""
+        middles = self._projection.pixels(np.array([_on_floor(axis, 0, side) for side in (-1, 1)]))
+        across, down = middles[1] - middles[0]
+        return float(np.sign(down if abs(down) > 0.12 * abs(across) else across))
+
+    def draw_floor(self, painter: QPainter) -> None:
+        lines = [
+            [_on_floor(axis, along, -1), _on_floor(axis, along, 1)]
+            for axis in (0, 1)
+            for along in (-1, 1, *(place for place, _label in self._ticks[axis]))
+        ]
+        marks.draw_segments(painter, self._projection.pixels(np.array(lines)), self._style.rule, 1)
+        post = np.array([[[*self._projection.post, FLOOR], [*self._projection.post, 1]]])
+        marks.draw_segments(painter, self._projection.pixels(post), self._style.muted, 0.8)
+
+    def _label(self, painter: QPainter, text: str, at: Floats, outward: Floats) -> float:
+        """Gives how far the label reaches outwards."""
+        box = text_box(text, 0, 0, SMALL, anchor=0.5)
+        half = abs(outward[0]) * box.width() / 2 + abs(outward[1]) * box.height() / 2
+        for gap in range(7, 48, 5):  # step out from under a slope that leans over the axis
+            box.moveCenter(QPointF(*(at + outward * (gap + half))))
+            if not self._terrain.covers(box):
+                break
+        else:
+            return 0
+        if self._projection.room.contains(box) and not any(map(box.adjusted(-3, 0, 3, 0).intersects, self._taken)):
+            marks.draw_segments(painter, np.array([[at, at + (gap - 3) * outward]]), self._style.muted, 0.8)
+            self._taken.append(write(painter, text, box.left(), box.center().y(), self._style.muted, SMALL))
+        return float(gap + 2 * half)
+
+    def draw_labels(self, painter: QPainter) -> None:
+        pixels, room = self._projection.pixels, self._projection.room
+        for axis, title in enumerate(axis_titles(self._stage)):
+            side = self._sides[axis]
+            first, middle, last = pixels(np.array([_on_floor(axis, along, side) for along in (-1, 0, 1)]))
+            length = float(np.linalg.norm(last - first))
+            if length < _SHORTEST_AXIS:
+                continue
+            outward = (last - first)[::-1] * [1, -1] / length
+            outward *= np.sign(outward @ (middle - pixels(_on_floor(axis, 0, 0)))) or np.sign(outward[1])
+            reach = max(
+                (self._label(painter, text, pixels(_on_floor(axis, place, side)), outward) for place, text in self._ticks[axis]),
+                default=0,
+            )
+            painter.save()
+            painter.translate(*((first + last) / 2 + outward * (reach + 13)))
+            if title.words:
+                painter.rotate((np.degrees(np.arctan2(*(last - first)[::-1])) + 90) % 180 - 90)
+            title.write(painter, 0, 0, max(length, 120), self._style)
+            painter.restore()
+        bottom, top = pixels(np.array([[*self._projection.post, height] for height in (0, 1)]))
+        if bottom[1] - top[1] >= _SHORTEST_AXIS:
+            ticks = height_ticks(self._stage.landscape.heights, float(np.clip((bottom[1] - top[1]) / 17, 3.5, 6)))
+            places = [(text, pixels(np.array([*self._projection.post, height]))) for height, text in ticks]
+            left = min((at[0] - self._label(painter, text, at, np.array([-1.0, 0])) for text, at in places), default=top[0])
+            height_title(self._stage).write_upright(painter, left - 13, (bottom[1] + top[1]) / 2, room.height(), self._style)

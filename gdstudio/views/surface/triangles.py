@@ -1,0 +1,52 @@
+"""Fill triangles into a depth-tested image, with the same contour lines as the OpenGL shader."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdstudio.arrays import Floats
+from gdstudio.compiled import entry
+
+
+@entry
+def fill(
+    corners: Floats,
+    triangles: NDArray[np.uint32],
+    line_width: float,
+    line_shade: float,
+    depths: NDArray[np.float32],
+    pixels: NDArray[np.uint32],
+) -> None:
+    """Each corner is x, y, depth, contour level, red, green, blue."""
+    height, width = pixels.shape
+    for triangle in range(len(triangles)):
+        a, b, c = corners[triangles[triangle, 0]], corners[triangles[triangle, 1]], corners[triangles[triangle, 2]]
+        area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])
+        if area == 0:
+            continue
+        # How the weights of b and c change from pixel to pixel.
+        b_x, b_y = (c[1] - a[1]) / area, (a[0] - c[0]) / area
+        c_x, c_y = (a[1] - b[1]) / area, (b[0] - a[0]) / area
+        to_b, to_c = b[3] - a[3], c[3] - a[3]
+        steepness = math.sqrt((to_b * b_x + to_c * c_x) ** 2 + (to_b * b_y + to_c * c_y) ** 2) + 1e-9
+        shade = line_shade * max(0.0, min(1.0, 1.5 - 3 * steepness * line_width))
+        left, right = max(0, math.ceil(min(a[0], b[0], c[0]) - 0.5)), min(width, int(max(a[0], b[0], c[0]) + 0.5))
+        top, bottom = max(0, math.ceil(min(a[1], b[1], c[1]) - 0.5)), min(height, int(max(a[1], b[1], c[1]) + 0.5))
+        for y in range(top, bottom):
+            for x in range(left, right):
+                dx, dy = x + 0.5 - a[0], y + 0.5 - a[1]
+                wb, wc = dx * b_x + dy * b_y, dx * c_x + dy * c_y
+                wa = 1 - wb - wc
+                if min(wa, wb, wc) < -1e-9:
+                    continue
+                depth = wa * a[2] + wb * b[2] + wc * c[2]
+                if depth < depths[y, x]:
+                    depths[y, x] = depth
+                    level = wa * a[3] + wb * b[3] + wc * c[3]
+                    away = abs(level - math.floor(level + 0.5)) / steepness
+                    light = 1 - shade * max(0.0, min(1.0, 0.5 * line_width + 0.5 - away))
+                    red = int(light * (wa * a[4] + wb * b[4] + wc * c[4]) + 0.5)
+                    green = int(light * (wa * a[5] + wb * b[5] + wc * c[5]) + 0.5)
+                    blue = int(light * (wa * a[6] + wb * b[6] + wc * c[6]) + 0.5)
+                    pixels[y, x] = 0xFF000000 | red << 16 | green << 8 | blue

@@ -1,0 +1,57 @@
+"""The mountain."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from gdstudio.arrays import Flags, Floats
+from gdstudio.i18n import _
+from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.tracks import HIGHEST, LOWEST
+from gdstudio.views.ground import GroundView, ground_remarks
+from gdstudio.views.style import Style
+from gdstudio.views.surface.axes import Axes
+from gdstudio.views.surface.camera import Projection, camera_of
+from gdstudio.views.terrain import TerrainLayer, TerrainPainter, mesh_of
+from gdstudio.views.text import SMALL, elided, width_of, write
+from gdstudio.views.ticks import height_ticks
+from gdstudio.views.view import MARGIN
+
+
+class SurfaceView(GroundView):
+    def __init__(self, terrain: TerrainPainter) -> None:
+        self.terrain = TerrainLayer(terrain)
+
+    def project(self, positions: Floats) -> Floats:
+        return self._projection.pixels(np.clip(positions, [-9, -9, LOWEST], [9, 9, HIGHEST]))
+
+    def pick(self, at: QPointF, stage: Stage) -> Floats | None:
+        return self._projection.pick(at)
+
+    def hidden(self, positions: Floats, stage: Stage) -> Flags:
+        return self._projection.hidden(positions)
+
+    def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
+        stage = frame.stage
+        body = self.draw_heading(painter, card, _("Surface"), stage, style)
+        lines: list[str] = []
+        for remark in ground_remarks(stage):
+            if lines and width_of(f"{lines[-1]} · {remark}", SMALL) < card.width() - 2 * MARGIN:
+                lines[-1] += f" · {remark}"
+            else:
+                lines.append(elided(remark, card.width() - 2 * MARGIN, SMALL))
+        for row, line in enumerate(reversed(lines)):
+            write(painter, line, card.left() + MARGIN, card.bottom() - 14 - 16 * row, style.muted, SMALL)
+        self.room = QRectF(body.adjusted(-4, 0, 8, -16 * len(lines)).toRect())
+        widest = max((width_of(label, SMALL) for _height, label in height_ticks(stage.landscape.heights, 5)), default=0)
+        margins = (34 + widest, 10, 60 if stage.regression else 40, 24)
+        self._projection = Projection(camera_of(stage, frame.look.camera), stage, self.room, margins)
+
+        axes = Axes(self._projection, self.terrain, stage, style)
+        painter.save()
+        painter.setClipRect(self.room)
+        axes.draw_floor(painter)
+        self.terrain.draw(painter, mesh_of(stage.landscape, style, lit=True), self._projection.clip_matrix, self.room)
+        axes.draw_labels(painter)
+        painter.restore()
+        self.draw_futures(painter, frame, style)

@@ -1,0 +1,58 @@
+"""What every view is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from gdstudio.study.stage import Frame
+from gdstudio.views.style import Style
+from gdstudio.views.text import SMALL, elided, write
+
+HEADER = 34
+MARGIN = 12
+
+
+class View(ABC):
+    """Draws a frame in two layers, so that the window can keep the one that the playhead does not move.
+
+    Lengths are in logical pixels; an export scales its painter. `draw_still` lays the view out, and the
+    other methods use that layout.
+    """
+
+    controls_width = 0.0
+    """Room to leave free in the header's right corner."""
+    names_runs = False
+    """Whether the runs are labelled here. One view on a page is enough."""
+
+    def still_key(self, frame: Frame) -> Hashable:
+        """Changes whenever the still layer would."""
+        return frame.stage, frame.look
+
+    @abstractmethod
+    def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None: ...
+
+    @abstractmethod
+    def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None: ...
+
+    def draw_hover(self, painter: QPainter, at: QPointF, frame: Frame, style: Style) -> None:
+        """Values under the pointer, in the views that have any."""
+        return
+
+    def draw_header(self, painter: QPainter, card: QRectF, title: str, style: Style, remark: str = "") -> QRectF:
+        """Gives the room that is left in the header line."""
+        y, right = card.top() + HEADER / 2 + 1, card.right() - MARGIN - self.controls_width
+        left = write(painter, title, card.left() + MARGIN, y, style.ink, face="bold").right() + 12
+        if remark:
+            left = write(painter, elided(remark, right - left, SMALL), left, y, style.muted, SMALL).right() + 12
+        return QRectF(left, card.top(), right - left, HEADER)
+
+
+def body_of(card: QRectF) -> QRectF:
+    return card.adjusted(MARGIN - 4, HEADER, -MARGIN, -6)
+
+
+def pixel_ratio(painter: QPainter) -> float:
+    """Device pixels for each logical one."""
+    return painter.deviceTransform().m11()
