@@ -40,7 +40,9 @@ def _plain(value: Any) -> Any:
 
 def scene_from(source: Source | None, options: Mapping[str, Any], progress: Progress = unheard) -> Scene:
     """`source` with the options laid over it. An option that is None is left out."""
-    given = {key: value if key == "data" else _plain(value) for key, value in options.items() if value is not None}
+    given = {
+        key: value if key == "data" else _plain(value) for key, value in options.items() if value is not None
+    }
     if "methods" in given:
         methods = given.pop("methods")
         given["runs"] = methods if isinstance(methods, list) else [methods]
@@ -103,7 +105,11 @@ def export(
     """Write a picture of `result` as PNG. It needs no display. `step` is the last by default."""
     from gdstudio.output.still import Picture, write_picture
 
-    views = None if view is None else tuple(name.strip() for name in (view.split(",") if isinstance(view, str) else view))
+    views = (
+        None
+        if view is None
+        else tuple(name.strip() for name in (view.split(",") if isinstance(view, str) else view))
+    )
     write_picture(result, Path(path), Picture(views, size, step, theme, transparent))
     return Path(path)
 

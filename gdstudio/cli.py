@@ -29,7 +29,9 @@ _BAD_INPUT, _INTERRUPTED = 2, 130
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         message = re.sub(r"'([^']{60})[^']+'", r"'\1…'", message)
-        raise InputError(_("{reason}. See “{command} --help”.").format(reason=message[:200], command=self.prog))
+        raise InputError(
+            _("{reason}. See “{command} --help”.").format(reason=message[:200], command=self.prog)
+        )
 
     def read(self, words: Sequence[str]) -> dict[str, Any]:
         options, unknown = self.parse_known_args(list(self._joined(iter(words))))
@@ -72,11 +74,19 @@ def _size(text: str) -> tuple[int, int]:
 
 def _add_scene_options(parser: _Parser) -> None:
     number, whole, numbers = map(_argument, (read_number, read_whole_number, read_numbers))
-    parser.add_argument("source", nargs="?", metavar="SOURCE", help=_("a scene file, a data file or a built-in's name"))
+    parser.add_argument(
+        "source", nargs="?", metavar="SOURCE", help=_("a scene file, a data file or a built-in's name")
+    )
     add = parser.add_argument_group(_("scene options")).add_argument
     add("--formula", metavar="TEXT", help=_('a function of one or two variables: "x^2 + 25y^2"'))
     add("--range", metavar="A,B[,C,D]", type=numbers, help=_("the x and y range to draw"))
-    add("--method", metavar="SPEC", dest="methods", action="append", help=_("one run, such as adam:lr=0.1; repeat it for a race"))
+    add(
+        "--method",
+        metavar="SPEC",
+        dest="methods",
+        action="append",
+        help=_("one run, such as adam:lr=0.1; repeat it for a race"),
+    )
     add("--start", metavar="A,B,...", type=numbers, help=_("the first parameters, as walked"))
     add("--steps", metavar="N", type=whole, help=_("the most updates that a run may make"))
     add("--epsilon", metavar="E", type=number, help=_("the stop distance; 0 never stops early"))
@@ -88,7 +98,11 @@ def _add_scene_options(parser: _Parser) -> None:
     add("--sheet", metavar="NAME", help=_("a workbook's sheet"))
     add("--model", choices=("linear", "logistic"), help=_("chosen from the target if left out"))
     add("--normalize", action=argparse.BooleanOptionalAction, help=_("z-score the features; on by default"))
-    add("--shuffle", action=argparse.BooleanOptionalAction, help=_("reshuffle the rows each epoch; on by default"))
+    add(
+        "--shuffle",
+        action=argparse.BooleanOptionalAction,
+        help=_("reshuffle the rows each epoch; on by default"),
+    )
 
 
 def _parser(command: str | None) -> _Parser:
@@ -98,7 +112,9 @@ def _parser(command: str | None) -> _Parser:
         "export": _("Write a picture. No display is needed."),
         "list": _("List the methods, schedules, functions and data sets."),
     }
-    parser = _Parser(f"gdstudio {command or ''}".strip(), description=descriptions[command], allow_abbrev=False)
+    parser = _Parser(
+        f"gdstudio {command or ''}".strip(), description=descriptions[command], allow_abbrev=False
+    )
     if command != "list":
         _add_scene_options(parser)
     if command is None:
@@ -110,8 +126,19 @@ def _parser(command: str | None) -> _Parser:
         add = parser.add_argument_group(_("picture options")).add_argument
         add("-o", "--output", metavar="FILE", required=True, type=Path, help=_("the .png file to write"))
         add("--view", metavar="NAME[,NAME]", type=_names, help=_("from surface, contour, loss and fit"))
-        add("--size", metavar="WxH", type=_argument(_size), default=(1920, 1080), help=_("in pixels; 1920x1080 by default"))
-        add("--step", metavar="N", type=_argument(read_whole_number), help=_("the step to show; the last by default"))
+        add(
+            "--size",
+            metavar="WxH",
+            type=_argument(_size),
+            default=(1920, 1080),
+            help=_("in pixels; 1920x1080 by default"),
+        )
+        add(
+            "--step",
+            metavar="N",
+            type=_argument(read_whole_number),
+            help=_("the step to show; the last by default"),
+        )
         add("--theme", choices=("light", "dark"), default="light", help=_("light by default"))
         add("--transparent", action="store_true", help=_("leave the background clear"))
     return parser
@@ -136,7 +163,11 @@ def _carry_out(command: str | None, options: dict[str, Any]) -> None:
     elif command == "run":
         in_json, with_paths = options.pop("json"), options.pop("path")
         result = compute(api.scene_from(source, options))
-        print(json.dumps(as_json(result, with_paths), allow_nan=False) if in_json else as_text(result, with_paths))
+        print(
+            json.dumps(as_json(result, with_paths), allow_nan=False)
+            if in_json
+            else as_text(result, with_paths)
+        )
     elif command == "export":
         picture = {key: options.pop(key) for key in ("view", "size", "step", "theme", "transparent")}
         output = options.pop("output")

@@ -28,7 +28,9 @@ def decode(content: bytes, name: str) -> str:
 
     encoding = chardet.detect(content, prefer_superset=True)["encoding"]
     if encoding is None:
-        raise InputError(_("{name} is neither text nor a workbook. Save it as CSV or xlsx.").format(name=quote(name)))
+        raise InputError(
+            _("{name} is neither text nor a workbook. Save it as CSV or xlsx.").format(name=quote(name))
+        )
     return content.decode(encoding, errors="replace")
 
 

@@ -44,7 +44,9 @@ class Pack:
         problem, work = plan.problem, len(self._program.code) + 10
         self._data = wiring.Data(_NO_ROWS, _NO_ROWS, _NO_ORDER, 0, False)
         if isinstance(problem, Regression):
-            self._data = wiring.Data(problem.rows, problem.loss_rows, _NO_ORDER, plan.batch or 0, problem.logistic)
+            self._data = wiring.Data(
+                problem.rows, problem.loss_rows, _NO_ORDER, plan.batch or 0, problem.logistic
+            )
             work += (plan.batch or len(problem.loss_rows)) * (size + 5) // 3
         work *= 1 if plan.method.search == Search.NONE else 4 + size
         self._stretch = max(1, _WORK_PER_STRETCH // (work * count))
@@ -74,8 +76,20 @@ class Pack:
             block = begin // self._batches.steps_per_block
             end = min(end, (block + 1) * self._batches.steps_per_block)
             data = data._replace(order=self._batches.order(block))
-        noise = self._random.standard_normal((end - begin, self.plan.problem.size)) if self._random else np.empty((0, 0))
-        drive(self._program, data, self._lanes, begin, end, noise, np.empty((0, 0)) if record is None else record[begin:])
+        noise = (
+            self._random.standard_normal((end - begin, self.plan.problem.size))
+            if self._random
+            else np.empty((0, 0))
+        )
+        drive(
+            self._program,
+            data,
+            self._lanes,
+            begin,
+            end,
+            noise,
+            np.empty((0, 0)) if record is None else record[begin:],
+        )
         self.done = end
 
 
@@ -113,7 +127,9 @@ class Descent(Pack):
 
 def _losses_of_rows(problem: Regression, path: Floats, brief: bool) -> tuple[Floats, Ints | None]:
     rows = len(problem.loss_rows)
-    affordable = max(2, _WORK_ON_LOSSES // 20 // rows) if brief else max(_FEWEST_LOSSES, _WORK_ON_LOSSES // rows)
+    affordable = (
+        max(2, _WORK_ON_LOSSES // 20 // rows) if brief else max(_FEWEST_LOSSES, _WORK_ON_LOSSES // rows)
+    )
     if len(path) <= affordable or rows <= problem.size + 1:
         return problem.loss(path), None
     # Half are spread evenly, and half crowd the first steps, where J changes fastest.

@@ -78,10 +78,19 @@ _ADAM_KEYS = (
     _guard(1e-8),
 )
 _DECAY = Parameter(
-    "weight_decay", N_("Weight decay λ"), N_("How hard each step pulls θ towards zero."), 0.01, (1e-4, 1.0), True
+    "weight_decay",
+    N_("Weight decay λ"),
+    N_("How hard each step pulls θ towards zero."),
+    0.01,
+    (1e-4, 1.0),
+    True,
 )
 NOISE = Parameter(
-    "noise", N_("Gradient noise"), N_("The standard deviation of seeded noise on the gradient."), 0.0, (0.0, 5.0)
+    "noise",
+    N_("Gradient noise"),
+    N_("The standard deviation of seeded noise on the gradient."),
+    0.0,
+    (0.0, 5.0),
 )
 
 _PLAIN = "d = lr*g"
@@ -98,7 +107,9 @@ _CORRECTED_MOMENTS = f"""{_MOMENTS}
 _ALL = (
     Method("gd", N_("Gradient descent"), N_("Steps straight downhill, in proportion to the slope."), _PLAIN),
     Method("sgd", N_("Stochastic descent"), N_("Plain descent on one row at a time."), _PLAIN, batch=1),
-    Method("minibatch", N_("Mini-batch descent"), N_("Plain descent on a few rows at a time."), _PLAIN, batch=32),
+    Method(
+        "minibatch", N_("Mini-batch descent"), N_("Plain descent on a few rows at a time."), _PLAIN, batch=32
+    ),
     Method(
         "momentum",
         N_("Momentum"),

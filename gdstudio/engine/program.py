@@ -108,7 +108,9 @@ class _Builder:
 
                 allowed = graph.scale(stop.tolerance, graph.apply(Op.ABS, cross(a, c, b, b)))
                 allowed = graph.add(allowed, graph.scale(1e-13, graph.mul(bend, slope)))
-                doubts.append(graph.apply(Op.LESS, allowed, graph.largest_size([cross(c, x, b, y), cross(a, y, b, x)])))
+                doubts.append(
+                    graph.apply(Op.LESS, allowed, graph.largest_size([cross(c, x, b, y), cross(a, y, b, x)]))
+                )
         return graph.largest_size(doubts)
 
     def search_needs(self, true_gradient: list[Node]) -> tuple[list[Node], list[Node]]:
@@ -117,7 +119,9 @@ class _Builder:
         trial_point = self.inputs(wiring.TRIAL_POINT)
         if self.formula:
             self.scalars[wiring.TRIAL_LOSS] = self.height(self.formula, trial_point)
-            self.vectors[wiring.TRIAL_GRADIENT] = derive(self.graph, self.scalars[wiring.TRIAL_LOSS], trial_point)
+            self.vectors[wiring.TRIAL_GRADIENT] = derive(
+                self.graph, self.scalars[wiring.TRIAL_LOSS], trial_point
+            )
             if self.plan.method.search == Search.NEWTON:
                 self.hessian = self.curvature(true_gradient)
         before = [*self.vectors[wiring.GRADIENT], *(entry for row in self.hessian for entry in row)]
@@ -127,9 +131,14 @@ class _Builder:
         plan, graph, vectors, method = self.plan, self.graph, self.vectors, self.plan.method
         lr, k = self.input(plan.lr), self.input(0)
         theta = vectors[wiring.THETA] = [self.input(value) for value in plan.start]
-        rate = lower(SCHEDULES[plan.schedule].factor, graph, {"k": k, "T": graph.constant(max(plan.steps, 1))})
+        rate = lower(
+            SCHEDULES[plan.schedule].factor, graph, {"k": k, "T": graph.constant(max(plan.steps, 1))}
+        )
         known = {key: graph.constant(value) for key, value in plan.parameters}
-        known |= {"t": graph.add(k, graph.one), "lr": rate if method.lr_unit == "trial" else graph.mul(lr, rate)}
+        known |= {
+            "t": graph.add(k, graph.one),
+            "lr": rate if method.lr_unit == "trial" else graph.mul(lr, rate),
+        }
         rules = [_Rule(graph, method, known | {"theta": node}) for node in theta]
         probe = vectors[wiring.PROBE] = [rule.probe() for rule in rules]
         vectors[wiring.GRADIENT], true_gradient = self.gradients(probe)
@@ -149,14 +158,22 @@ class _Builder:
         for _op, node, a, b in graph.tape(each_step):
             if a in fixed and b in fixed:
                 fixed.add(node)
-        needs = [fixed, [] if self.formula else probe, before_search, each_step, [self.scalars[wiring.UNSETTLED]]]
+        needs = [
+            fixed,
+            [] if self.formula else probe,
+            before_search,
+            each_step,
+            [self.scalars[wiring.UNSETTLED]],
+        ]
         sections: list[list[Instruction]] = []
         for outputs in needs:
             sections.append(graph.tape(outputs, [line for section in sections for line in section]))
         sections.append(graph.tape(at_trial, sections[wiring.SETUP]))
         return self._assemble(sections, moves, lr)
 
-    def _assemble(self, sections: list[list[Instruction]], moves: list[tuple[Node, Node]], lr: Node) -> Compiled:
+    def _assemble(
+        self, sections: list[list[Instruction]], moves: list[tuple[Node, Node]], lr: Node
+    ) -> Compiled:
         plan, size, memory = self.plan, self.plan.problem.size, len(self.graph.nodes)
         self.scalars[wiring.FIRST_TRIAL], self.scalars[wiring.MEMORY] = lr, memory
         registers = np.zeros(memory + (wiring.VECTOR_MEMORY + size * (size + 3) if plan.method.search else 0))

@@ -52,7 +52,9 @@ def _chosen_views(stage: Stage, names: tuple[str, ...] | None) -> tuple[ViewName
     return tuple(possible[name] for name in dict.fromkeys(names))
 
 
-def draw_page(frame: Frame, names: tuple[ViewName, ...], size: tuple[int, int], style: Style, clear: bool = False) -> QImage:
+def draw_page(
+    frame: Frame, names: tuple[ViewName, ...], size: tuple[int, int], style: Style, clear: bool = False
+) -> QImage:
     image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(QColor(0, 0, 0, 0) if clear else QColor(style.paper))
     scale = min(math.sqrt(size[0] * size[1] / _PAGE_AREA), min(size) / 400)
@@ -62,7 +64,11 @@ def draw_page(frame: Frame, names: tuple[ViewName, ...], size: tuple[int, int], 
         painter.scale(scale, scale)
         if title := printable(frame.stage.result.scene.title):
             title = elided(title, page.width() - 24, _TITLE_SIZE, "bold")
-            page.setTop(write(painter, title, page.left() + 12, page.top() + 22, style.ink, _TITLE_SIZE, "bold").bottom())
+            page.setTop(
+                write(
+                    painter, title, page.left() + 12, page.top() + 22, style.ink, _TITLE_SIZE, "bold"
+                ).bottom()
+            )
         for name, card in zip(names, arrange(names, page, 4), strict=True):
             view = make_view(view_kind(name, frame.stage), RasterPainter())
             view.names_runs = name == naming_view(names)
@@ -81,7 +87,11 @@ def png_bytes(result: Result, picture: Picture) -> bytes:
     for side in picture.size:
         check_within("size", side, *limits.PICTURE_SIDE)
     if picture.theme not in STYLES:
-        raise InputError(_("There is no theme {name}.").format(name=quote(picture.theme)) + " " + suggest(picture.theme, STYLES))
+        raise InputError(
+            _("There is no theme {name}.").format(name=quote(picture.theme))
+            + " "
+            + suggest(picture.theme, STYLES)
+        )
     look = result.scene.view
     stage = stage_of(result, look)
     names, time = _chosen_views(stage, picture.views), stage.clock.end
@@ -90,10 +100,14 @@ def png_bytes(result: Result, picture: Picture) -> bytes:
         time = min(time, float(stage.clock.time(result.scene.selected, int(picture.step))))
     _ensure_application()
     size = (int(picture.size[0]), int(picture.size[1]))
-    return encode_png(draw_page(Frame(stage, look, time), names, size, STYLES[picture.theme], picture.transparent))
+    return encode_png(
+        draw_page(Frame(stage, look, time), names, size, STYLES[picture.theme], picture.transparent)
+    )
 
 
 def write_picture(result: Result, path: Path, picture: Picture) -> None:
     if path.suffix.lower() != ".png":
-        raise InputError(_("{name} does not end in .png, the one format that is written.").format(name=quote(path.name)))
+        raise InputError(
+            _("{name} does not end in .png, the one format that is written.").format(name=quote(path.name))
+        )
     write_file(path, png_bytes(result, picture))

@@ -4,9 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from gdstudio.arrays import Floats, Point
-
-Box = tuple[tuple[float, float], ...]
-"""The low and high end of each parameter."""
+from gdstudio.problems.boxes import Box
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from gdstudio.expr.graph import Graph, Node
 from gdstudio.expr.latex import definition_latex
 from gdstudio.expr.parse import parse_formula
 from gdstudio.problems import survey
-from gdstudio.problems.base import Box, Problem, Scale
+from gdstudio.problems.base import Problem, Scale
+from gdstudio.problems.boxes import Box
 
 
 class Formula(Problem):

@@ -40,5 +40,7 @@ def with_points(table: Table, sample: Sample, x: Floats, y: Floats) -> Table:
     feature, target = (find_column(table, name) for name in (sample.features[0], sample.target))
     if sample.model == "logistic" and not target.labels:
         y = np.array([float(label) for label in sample.classes])[y.astype(int)]
-    columns = (replace(column, values=frozen(values), notes=()) for column, values in ((feature, x), (target, y)))
+    columns = (
+        replace(column, values=frozen(values), notes=()) for column, values in ((feature, x), (target, y))
+    )
     return Table(table.name, tuple(columns))

@@ -10,9 +10,9 @@ import numpy as np
 from gdstudio.arrays import Floats, Ints, Point, frozen
 from gdstudio.i18n import _
 from gdstudio.numerals import power_of_ten_below
-from gdstudio.problems.base import Box, Problem, Scale
+from gdstudio.problems.base import Problem, Scale
+from gdstudio.problems.boxes import Box, valley_box
 from gdstudio.problems.sample import Sample
-from gdstudio.problems.survey import box_around, tidy
 
 _BLOCK = 1 << 17  # numbers worked on at once: stays in the cache, and bounds memory
 _RANK_CUTOFF = 1e-11
@@ -141,7 +141,7 @@ class Regression(Problem):
         return float(self.loss(self.centre))
 
     @cached_property
-    def _loss_at_zero(self) -> float:
+    def loss_at_zero(self) -> float:
         return float(self.loss(np.zeros(self.size)))
 
     @cached_property
@@ -182,19 +182,22 @@ class Regression(Problem):
     @abstractmethod
     def _target_spread(self) -> float: ...
 
+    def box_along(self, start: Point, axes: list[int]) -> Box:
+        """A range for these parameters that holds the start and the bottom of the valley."""
+        begin, centre, bends = np.array(start)[axes], self.centre[axes], self.axis_curvatures[axes]
+        # Half the valley's width along each axis, at a third of the height of θ = 0.
+        widths = np.sqrt(0.7 * (self.loss_at_zero or 1.0) / np.where(bends > 0, bends, bends.max() or 1.0))
+        return valley_box(0.7 * centre + 0.3 * begin, np.maximum(0.95 * np.abs(centre - begin), widths))
+
     def scale(self, start: Point, maximize: bool) -> Scale:
         begin = np.array(start)
-        at_zero, bends = self._loss_at_zero, self.axis_curvatures
-        relief = max(at_zero, float(self.loss(begin)) if begin.any() else 0) or 1.0
-        # Half the width of the valley along each axis, at a tenth of the start's height.
-        widths = np.sqrt(0.2 * relief / np.where(bends > 0, bends, bends.max()))
-        halves = np.maximum(0.85 * np.abs(self.centre - begin), widths)
+        box = self.box_along(start, list(range(self.size)))
         precision = _PRECISION * self._target_spread
         tolerance = precision * np.sqrt(self.curvatures[0] / self.size)
         return Scale(
-            box=tidy(box_around(0.7 * self.centre + 0.3 * begin, 1.1 * halves)),
-            reach=2 * float(halves.max()),
-            relief=relief,
+            box=box,
+            reach=max(high - low for low, high in box),
+            relief=max(self.loss_at_zero, float(self.loss(begin)) if begin.any() else 0) or 1.0,
             largest_step=self.safe_step(),
             epsilon=power_of_ten_below(precision),
             # With no optimum, no gradient is small enough.

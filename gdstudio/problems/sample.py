@@ -46,7 +46,9 @@ def find_column(table: Table, key: str | int) -> Column:
     if re.fullmatch(r"[0-9]{1,9}", word) and 1 <= int(word) <= len(table.columns):
         return table.columns[int(word) - 1]
     if len(table.columns) > 8 or word.isdigit():
-        cure = _("Give a name from its header, or a number from 1 to {count}.").format(count=len(table.columns))
+        cure = _("Give a name from its header, or a number from 1 to {count}.").format(
+            count=len(table.columns)
+        )
     else:
         cure = suggest(word, (column.name[:16] for column in table.columns))
     raise InputError(_("The table has no column {name}.").format(name=quote(word, 30)) + " " + cure)
@@ -92,7 +94,9 @@ def choose_sample(
     classes = output.labels
     if model == "logistic":
         if len(levels) != 2:
-            message = _("Logistic regression needs just two classes in {name}. Choose another target or model.")
+            message = _(
+                "Logistic regression needs just two classes in {name}. Choose another target or model."
+            )
             raise InputError(message.format(name=quote(output.name)))
         classes, y = classes or tuple(map(editable, levels)), (y == levels[1]) * 1.0
     for column in [*inputs, output] if model == "linear" else inputs:

@@ -7,21 +7,18 @@ import numpy as np
 from gdstudio.arrays import Flags, Floats, Point
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
-from gdstudio.numerals import power_of_ten_below, round_to_scale
-from gdstudio.problems.base import Box, Problem, Scale
+from gdstudio.numerals import power_of_ten_below
+from gdstudio.problems.base import Problem, Scale
+from gdstudio.problems.boxes import Box, box_around, grid_over, holds, tidy
 
 _USUAL_HALF_WIDTH = 3.0
 _SCOUT_RADII = (0.003, 0.03, 0.3, 1.0, 2.0, 4.0, 10.0, 100.0, 1e3, 1e5)
 _SCOUT_STEPS = 70
+_STEPS_FOLLOWED = 24
 _VALLEYS_SHOWN = 4
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 # As shares of the range. None is on an axis of symmetry, where a path would be a dull straight line.
 _STARTS = np.array([[0.1, 0.82], [0.88, 0.8], [0.12, 0.2], [0.86, 0.17], [0.3, 0.72], [0.68, 0.36]])
-
-
-def grid_over(box: Box, count: int) -> Floats:
-    """`count` points a side, indexed [y, x], ends included."""
-    return np.stack(np.meshgrid(*(np.linspace(low, high, count) for low, high in box)), axis=-1)
 
 
 def _samples(box: Box) -> Floats:
@@ -87,7 +84,9 @@ def _nearest_valleys(problem: Problem, centre: Floats, maximize: bool) -> Floats
     distances = np.linalg.norm(points - centre, axis=-1)
     valleys: list[Floats] = []
     for index in np.argsort(distances):
-        if len(valleys) == _VALLEYS_SHOWN or distances[index] > max(4 * distances.min(), 3 * _USUAL_HALF_WIDTH):
+        if len(valleys) == _VALLEYS_SHOWN or distances[index] > max(
+            4 * distances.min(), 3 * _USUAL_HALF_WIDTH
+        ):
             break
         if all(_ridge_between(problem, points[index], other, maximize) for other in valleys):
             valleys.append(points[index])
@@ -106,10 +105,10 @@ def _half_widths(problem: Problem, valley: Floats, maximize: bool) -> Floats:
         rises = np.where(np.isfinite(sides), sides, np.nan) - floor
         rise = np.fmax(*rises)
         growth = np.where(rise[:-2] > 1e-9 * abs(floor), rise[2:] / rise[:-2], 4)
-        ends = radii[:-2][~(growth > 1.15)] * 1.8
+        ends = radii[:-2][~(growth > 1.15)] * 2.2
         walls = radii[:-2][(growth > 100) & (radii[:-2] > usual / 100)] * 1.5
-        width = ends[0] if len(ends) else usual
-        widths.append(min(width, walls[0]) if len(walls) else width)
+        end, wall = ends.min(initial=np.inf), walls.min(initial=np.inf)
+        widths.append(end if end < wall else min(wall, usual))
     return np.array(widths)
 
 
@@ -121,19 +120,6 @@ def _defined_part(problem: Problem, box: Box) -> Box | None:
     return tuple(
         (max(low, inner.min() - (high - low) / 25), min(high, inner.max() + (high - low) / 25))
         for (low, high), inner in zip(box, defined.T, strict=True)
-    )
-
-
-def box_around(middle: Floats, half_widths: Floats) -> Box:
-    """Square unless the widths are far apart, since equal scales keep angles true."""
-    if half_widths.max() < 6 * half_widths.min():
-        half_widths = np.full_like(half_widths, half_widths.max())
-    return tuple((float(m - half), float(m + half)) for m, half in zip(middle, half_widths, strict=True))
-
-
-def tidy(box: Box) -> Box:
-    return tuple(
-        (round_to_scale(low, (high - low) / 15), round_to_scale(high, (high - low) / 15)) for low, high in box
     )
 
 
@@ -159,12 +145,9 @@ def _natural_box(problem: Problem, centre: Point, maximize: bool) -> tuple[Box, 
     return tidy(boxes[0]), ()
 
 
-def _holds(box: Box, point: Point) -> bool:
-    return all(low <= value <= high for (low, high), value in zip(box, point, strict=True))
-
-
+@lru_cache(maxsize=16)
 def choose_start(problem: Problem, maximize: bool, box: Box | None) -> Point:
-    """A point in the box that is high up, and on a real slope."""
+    """A point in the box that is high up, on a real slope, and whose way down stays in sight."""
     box = box or _natural_box(problem, (0.0,) * problem.size, maximize)[0]
     low, high = np.transpose(box)
     shares = np.vstack([_STARTS[:, : problem.size], _samples(((0.08, 0.92),) * problem.size)])
@@ -177,7 +160,21 @@ def choose_start(problem: Problem, maximize: bool, box: Box | None) -> Point:
     points, heights, slopes = points[usable], heights[usable], slopes[usable]
     sloping = slopes >= 0.03 * np.quantile(slopes, 0.9)
     good = sloping & (heights >= np.quantile(heights[sloping], 0.6))
-    return tuple(points[np.argmax(good)].tolist())
+    points = np.vstack([points[good][:6], points[good][:: 1 + good.sum() // 40]])
+    return tuple(points[np.argmax(_steps_in_sight(problem, points, box, maximize))].tolist())
+
+
+@np.errstate(all="ignore")
+def _steps_in_sight(problem: Problem, points: Floats, box: Box, maximize: bool) -> Floats:
+    """For how many short steps straight downhill each point stays well inside the box."""
+    middle, half = np.mean(box, axis=1), np.ptp(box, axis=1) / 2
+    counts, inside = np.zeros(len(points)), np.ones(len(points), dtype=bool)
+    for _step in range(_STEPS_FOLLOWED):
+        gradient = problem.gradient(points) * (-1 if maximize else 1)
+        points = points - 0.06 * gradient / (np.abs(gradient / half).max(axis=1, keepdims=True) + 1e-300)
+        inside &= (np.abs(points - middle) < 0.96 * half).all(axis=1)
+        counts += inside
+    return counts
 
 
 @lru_cache(maxsize=32)
@@ -186,7 +183,7 @@ def measure(problem: Problem, start: Point, maximize: bool) -> Scale:
     """The range that is drawn plays no part here, so it never changes a result."""
     box, valleys = _natural_box(problem, (0.0,) * problem.size, maximize)
     reach = max(high - low for low, high in box)
-    if not _holds(box, start):
+    if not holds(box, start):
         if any(abs(value - (low + high) / 2) > reach for (low, high), value in zip(box, start, strict=True)):
             box, valleys = _natural_box(problem, start, maximize)
         marks = np.array([start, *valleys])
@@ -194,7 +191,7 @@ def measure(problem: Problem, start: Point, maximize: bool) -> Scale:
         halves = np.maximum(np.ptp(box, axis=1) / 2, 1.2 * np.abs(marks - middle).max(axis=0))
         wide = box_around(middle, np.maximum(halves, 1e-6 * np.abs(middle)))
         defined = _defined_part(problem, wide)
-        box = tidy(defined if defined and _holds(defined, start) else wide)
+        box = tidy(defined if defined and holds(defined, start) else wide)
     points = np.vstack([start, _samples(box)])
     heights, slopes = _heights(problem, points, maximize), _slopes(problem, points)
     lower = slopes[np.isfinite(slopes) & (heights <= heights[0])]
@@ -209,5 +206,5 @@ def measure(problem: Problem, start: Point, maximize: bool) -> Scale:
         largest_step=float(0.25 * span / slope) if 1e-200 < slope < np.inf else 1.0,
         epsilon=power_of_ten_below(epsilon),
         tolerance=100 * epsilon,
-        valleys=tuple(valley for valley in valleys if _holds(box, valley)),
+        valleys=tuple(valley for valley in valleys if holds(box, valley)),
     )

@@ -16,7 +16,9 @@ RUN_KEYS = ("lr", "batch", "schedule", "noise", "label")
 
 def find_method(name: str) -> Method:
     if name not in METHODS:
-        raise InputError(_("There is no method {name}.").format(name=quote(name)) + " " + suggest(name, METHODS))
+        raise InputError(
+            _("There is no method {name}.").format(name=quote(name)) + " " + suggest(name, METHODS)
+        )
     return METHODS[name]
 
 
@@ -33,7 +35,9 @@ def _check_parameter(parameter: Parameter, value: float) -> None:
         check_within(parameter.key, value, 0, limits.COORDINATE)
     elif not 0 <= value < parameter.below:
         message = _("{key} is {value}, but must be at least 0 and below {high}.")
-        raise InputError(message.format(key=parameter.key, value=editable(value), high=editable(parameter.below)))
+        raise InputError(
+            message.format(key=parameter.key, value=editable(value), high=editable(parameter.below))
+        )
 
 
 def _check_text(key: str, text: str) -> None:
@@ -53,7 +57,9 @@ def _check_run(run: Run) -> None:
             raise InputError(f"{message} {suggest(key, [*own, *RUN_KEYS])}")
         _check_parameter(own[key], value)
     if run.lr is not None and not 0 < run.lr < math.inf:
-        raise InputError(_("lr is {value}, but the step size must be above 0.").format(value=editable(run.lr)))
+        raise InputError(
+            _("lr is {value}, but the step size must be above 0.").format(value=editable(run.lr))
+        )
     if run.schedule not in SCHEDULES:
         message = _("There is no schedule {name}.").format(name=quote(run.schedule))
         raise InputError(f"{message} {suggest(run.schedule, SCHEDULES)}")
@@ -87,7 +93,9 @@ def _check_range(ends: tuple[float, ...]) -> None:
         raise InputError(_("The range needs two numbers, or four: low and high for x, then for y."))
     for low, high in zip(ends[::2], ends[1::2], strict=True):
         if not high - low > max(1e-9 * max(abs(low), abs(high)), 1 / limits.COORDINATE):
-            message = _("The range goes from {low} to {high}. Put the lower end first, clearly below the other.")
+            message = _(
+                "The range goes from {low} to {high}. Put the lower end first, clearly below the other."
+            )
             raise InputError(message.format(low=editable(low), high=editable(high)))
 
 

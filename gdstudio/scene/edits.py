@@ -29,7 +29,9 @@ def with_run(scene: Scene, index: int, **changes: Any) -> Scene:
 
 def with_parameter(scene: Scene, index: int, key: str, value: float | None) -> Scene:
     given = dict(scene.runs[index].parameters) | {key: value}
-    return with_run(scene, index, parameters=tuple(sorted(pair for pair in given.items() if pair[1] is not None)))
+    return with_run(
+        scene, index, parameters=tuple(sorted(pair for pair in given.items() if pair[1] is not None))
+    )
 
 
 def with_method(scene: Scene, index: int, name: str) -> Scene:
@@ -45,7 +47,9 @@ def with_new_run(scene: Scene, run: Run | None = None) -> Scene:
     """Added and selected. Left out, it is a method that is not yet in the race."""
     used = {each.method for each in scene.runs}
     run = run or Run(next((name for name in _FIRST_TO_ADD if name not in used), "gd"))
-    return with_look(replace(scene, runs=(*scene.runs, replace(run, color=None))), selected=len(scene.runs) + 1)
+    return with_look(
+        replace(scene, runs=(*scene.runs, replace(run, color=None))), selected=len(scene.runs) + 1
+    )
 
 
 def without_run(scene: Scene, index: int) -> Scene:
@@ -59,9 +63,13 @@ def on_new_ground(scene: Scene, spec: ProblemSpec) -> Scene:
     """The same race on another landscape: all that was tuned to the old one is chosen afresh."""
     runs = [replace(run, lr=None, start=None) for run in scene.runs]
     if spec.table is None:
-        runs = [replace(run, batch=None, method="gd" if METHODS[run.method].batch else run.method) for run in runs]
+        runs = [
+            replace(run, batch=None, method="gd" if METHODS[run.method].batch else run.method) for run in runs
+        ]
     look = replace(scene.view, camera=None, slice=None)
-    return replace(scene, problem=replace(spec, start=None, range=None), runs=tuple(runs), epsilon=None, view=look)
+    return replace(
+        scene, problem=replace(spec, start=None, range=None), runs=tuple(runs), epsilon=None, view=look
+    )
 
 
 def with_formula(scene: Scene, text: str) -> Scene:
@@ -73,7 +81,11 @@ def with_formula(scene: Scene, text: str) -> Scene:
             runs = tuple(Run(run.method, parameters=run.parameters, color=run.color) for run in fresh.runs)
             fresh = replace(fresh, runs=runs, view=Look(selected=scene.view.selected))
         return replace(fresh, steps=max(scene.steps, Scene(old, ()).steps)) if old.function else fresh
-    fits = old.start is not None and len(old.start) == formula.size and np.isfinite(formula.loss(np.array(old.start)))
+    fits = (
+        old.start is not None
+        and len(old.start) == formula.size
+        and np.isfinite(formula.loss(np.array(old.start)))
+    )
     return with_problem(scene, formula=text, start=old.start if fits else None)
 
 

@@ -29,7 +29,9 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def open_source(source: str | os.PathLike[str], sheet: str | None = None, progress: Progress = unheard) -> Scene:
+def open_source(
+    source: str | os.PathLike[str], sheet: str | None = None, progress: Progress = unheard
+) -> Scene:
     """A scene file, a data file, or the name of something built in."""
     path, name = Path(source), preset_name(str(source))
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
@@ -39,8 +41,12 @@ def open_source(source: str | os.PathLike[str], sheet: str | None = None, progre
             return state({"problem": {"dataset": name}})
         if not re.search(r"\.[A-Za-z]\w*$|^[~./\\]", str(source)):
             cure = suggest(name, [*presets("functions"), *presets("datasets")])
-            cure = _("To descend a formula, put --formula before it.") if re.search(r"[\^+*(²]", name) else cure
-            raise InputError(_("There is no file or built-in called {name}.").format(name=quote(source)) + " " + cure)
+            cure = (
+                _("To descend a formula, put --formula before it.") if re.search(r"[\^+*(²]", name) else cure
+            )
+            raise InputError(
+                _("There is no file or built-in called {name}.").format(name=quote(source)) + " " + cure
+            )
     if is_scene_file(path):
         return load_scene(path, progress)
     return state({"problem": {"data": path, "sheet": sheet}}, progress=progress)
@@ -52,10 +58,16 @@ def load_scene(path: Path, progress: Progress = unheard) -> Scene:
         statement = tomllib.loads(re.sub(r"\r\n?", "\n", text.lstrip("\ufeff")))
     except (ValueError, RecursionError) as error:
         message = _("{name} is not valid TOML: {reason}. Text goes in plain double quotes.")
-        raise InputError(message.format(name=quote(path.name, 30), reason=re.sub(r"(.{50}).*( \(at )", r"\1…\2", str(error)))) from error
+        raise InputError(
+            message.format(
+                name=quote(path.name, 30), reason=re.sub(r"(.{50}).*( \(at )", r"\1…\2", str(error))
+            )
+        ) from error
     version = statement.pop("format", FORMAT)
     if version != FORMAT:
-        message = _("This scene has format = {version}, and this gdstudio reads format {known}. Update gdstudio.")
+        message = _(
+            "This scene has format = {version}, and this gdstudio reads format {known}. Update gdstudio."
+        )
         raise InputError(message.format(version=repr(version)[:20], known=FORMAT))
     return state(statement, folder=path.parent, progress=progress)
 

@@ -46,7 +46,9 @@ def _refuse_unknown(statement: Statement, known: tuple[str, ...], place: str) ->
                 cure = _("It belongs at the top of the file, above every [section].")
             elif home := next((home for home, keys in _PLACES.items() if key in keys), None):
                 cure = _("It belongs under {section}.").format(section=home)
-            raise InputError(_("Unknown key {key} in {place}.").format(key=quote(key), place=place) + " " + cure)
+            raise InputError(
+                _("Unknown key {key} in {place}.").format(key=quote(key), place=place) + " " + cure
+            )
 
 
 def _typed(value: object, kind: Any, key: str) -> Any:
@@ -87,9 +89,13 @@ def _listed(statement: dict[str, Any], *keys: str) -> dict[str, Any]:
 
 
 def _run(stated: object) -> Run:
-    statement = _listed(read_method(stated) if isinstance(stated, str) else _table(stated, "[[runs]]"), "start")
+    statement = _listed(
+        read_method(stated) if isinstance(stated, str) else _table(stated, "[[runs]]"), "start"
+    )
     name = re.sub(r"[\s_-]", "", _typed(statement.pop("method", "gd"), str, "method").lower())
-    common = {key: value for key, value in statement.items() if key in Run.__struct_fields__ and key != "parameters"}
+    common = {
+        key: value for key, value in statement.items() if key in Run.__struct_fields__ and key != "parameters"
+    }
     own = sorted((key, _typed(value, float, key)) for key, value in statement.items() if key not in common)
     return _amended(Run(name, parameters=tuple(own)), common)
 
@@ -102,7 +108,9 @@ def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, prog
         sources.setdefault("data", _("Data"))
     if not sources and scene:
         if sheet is not None and scene.problem.file:
-            return replace(scene, problem=replace(scene.problem, table=read_table(scene.problem.file, sheet, progress)))
+            return replace(
+                scene, problem=replace(scene.problem, table=read_table(scene.problem.file, sheet, progress))
+            )
         return scene
     if len(sources) != 1:
         raise InputError(_("Give one problem: a formula, a built-in function, or data."))

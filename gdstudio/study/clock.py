@@ -24,7 +24,9 @@ class Clock:
         batches = self._batches[run]
         if batches is None:
             return np.asarray(steps, dtype=float)
-        return np.asarray(batches.samples_seen(np.asarray(steps)) / (batches.rows if self.name == "epochs" else 1))
+        return np.asarray(
+            batches.samples_seen(np.asarray(steps)) / (batches.rows if self.name == "epochs" else 1)
+        )
 
     def step(self, run: int, time: float) -> float:
         """Fractional while a step is under way, and never past the run's end."""
@@ -32,7 +34,11 @@ class Clock:
         if batches is not None:
             epochs, seen = divmod(time * (batches.rows if self.name == "epochs" else 1), batches.rows)
             turn, part = divmod(seen, batches.size)
-            time = epochs * batches.steps_per_epoch + turn + part / min(batches.size, batches.rows - turn * batches.size)
+            time = (
+                epochs * batches.steps_per_epoch
+                + turn
+                + part / min(batches.size, batches.rows - turn * batches.size)
+            )
             time = round(time) if abs(time - round(time)) < 1e-6 else time
         return min(time, self.traces[run].steps)
 
@@ -50,7 +56,9 @@ class Clock:
         if self.name == "steps":
             return float(np.clip(np.floor(time) + 1 if direction > 0 else np.ceil(time) - 1, 0, self.end))
         if time + direction * self.tick / 2 > self.time(run, self.traces[run].steps):
-            run = max(range(len(self.traces)), key=lambda each: float(self.time(each, self.traces[each].steps)))
+            run = max(
+                range(len(self.traces)), key=lambda each: float(self.time(each, self.traces[each].steps))
+            )
         step = self.step(run, time)
         target = np.floor(step) + 1 if direction > 0 else np.ceil(step) - 1
         return float(self.time(run, int(np.clip(target, 0, self.traces[run].steps))))

@@ -13,7 +13,9 @@ Watcher = Callable[[float, Callable[[], Result] | None], None]
 result so far. It may raise, to cancel."""
 
 
-def compute(scene: Scene, previous: Result | None = None, watch: Watcher = lambda share, peek: None) -> Result:
+def compute(
+    scene: Scene, previous: Result | None = None, watch: Watcher = lambda share, peek: None
+) -> Result:
     """A run that `previous` has finished with the same plan is not run again."""
     problem = problem_of(scene.problem)
     check_size(scene, problem)
@@ -29,7 +31,9 @@ def compute(scene: Scene, previous: Result | None = None, watch: Watcher = lambd
 
     def result() -> Result:
         runs = known | {plan: RunResult(descent.trace()) for plan, descent in descents.items()}
-        return Result(scene, problem, start, epsilon_of(scene, problem, start), tuple(runs[plan] for plan in plans))
+        return Result(
+            scene, problem, start, epsilon_of(scene, problem, start), tuple(runs[plan] for plan in plans)
+        )
 
     total, begun = len(descents), False
     while descents:

@@ -6,7 +6,8 @@ import numpy as np
 
 from gdstudio.arrays import Floats
 
-_FLATTEST = 0.17  # the median's least share of the height before the scale is compressed
+# The median's least share of the height before the scale is compressed: for a curve, and for a surface.
+_FLATTEST = {1: 0.03, 2: 0.17}
 _MEDIAN_SHARE = 0.4  # where compression puts it
 _SPIKE = 30  # how much farther than its neighbours the last half percent must reach to count as a pole
 
@@ -36,12 +37,16 @@ class Heights:
         return bent if self.softness is None else self.centre + self.softness * np.sinh(bent)
 
 
-def choose_heights(losses: Floats, also: tuple[float, ...] = (), maximize: bool = False) -> Heights:
-    """For these samples of J, and some values that must be in sight too."""
+def choose_heights(
+    losses: Floats, also: tuple[float, ...] = (), maximize: bool = False, walked: float | None = None
+) -> Heights:
+    """For these samples of J, and some values that must be in sight too. Runs stay below `walked`, if known."""
     finite = np.clip(losses[np.isfinite(losses)], -1e300, 1e300)
     if not len(finite):
         finite = np.array(also or (0.0,))
-    low, near_low, lower, median, upper, near_high, high = np.quantile(finite, [0, 0.005, 0.1, 0.5, 0.9, 0.995, 1])
+    low, near_low, lower, median, upper, near_high, high = np.quantile(
+        finite, [0, 0.005, 0.1, 0.5, 0.9, 0.995, 1]
+    )
     if near_low - low > _SPIKE * (median - near_low) > 0:
         low = near_low
     if high - near_high > _SPIKE * (near_high - median) > 0:
@@ -52,10 +57,12 @@ def choose_heights(losses: Floats, also: tuple[float, ...] = (), maximize: bool 
         return Heights(float(low - margin), float(high + margin))
     # The ground that matters is the valley floor, unless poles shoot off both above and below it.
     floor, top = (high, low) if maximize else (low, high)
-    both_ways = upper - lower < 0.1 * min(median - low, high - median) and near_high - near_low < 0.7 * (high - low)
+    both_ways = upper - lower < 0.25 * min(median - low, high - median)
     centre = median if both_ways else floor
     typical = float(upper - lower if both_ways else abs(median - floor))
-    if not 1e-200 < typical / (high - low) < _FLATTEST:
+    if walked is not None and not maximize and walked > low:
+        typical = min(typical, walked - low)
+    if not 1e-200 < typical / (high - low) < _FLATTEST[losses.ndim]:
         return Heights(float(low), float(high))
     choices = typical * np.geomspace(3, 0.01, 40)
     shares = np.arcsinh(typical / choices) / np.arcsinh(abs(top - centre) / choices)

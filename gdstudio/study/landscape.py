@@ -7,7 +7,8 @@ import numpy as np
 
 from gdstudio.arrays import Floats, frozen
 from gdstudio.problems.base import Problem
-from gdstudio.problems.survey import grid_over
+from gdstudio.problems.boxes import grid_over
+from gdstudio.problems.regression import Regression
 from gdstudio.study.estimate import Estimate, quick_form
 from gdstudio.study.heights import Heights, choose_heights
 from gdstudio.study.plane import Plane
@@ -57,7 +58,9 @@ def landscape_of(problem: Problem, plane: Plane, also: tuple[float, ...], maximi
     points = plane.point(plane.from_unit(arrows))
     slopes = np.where(np.isfinite(quick.loss(points))[:, None], quick.gradient(points), np.nan)
     losses = np.where(np.isfinite(losses), losses, np.nan)
-    heights = choose_heights(losses, also, maximize)
+    heights = choose_heights(
+        losses, also, maximize, problem.loss_at_zero if isinstance(problem, Regression) else None
+    )
     if np.isnan(losses).any():
         _reach_the_edge(problem, plane, units, losses)
     field = np.hstack([arrows, plane.along(slopes)])[np.isfinite(slopes).all(axis=1)]

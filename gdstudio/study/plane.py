@@ -8,9 +8,8 @@ import numpy as np
 from gdstudio.arrays import Floats, Point
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
-from gdstudio.problems.base import Box
+from gdstudio.problems.boxes import Box, box_around, tidy
 from gdstudio.problems.regression import Regression
-from gdstudio.problems.survey import box_around, tidy
 from gdstudio.study.planning import stated_box
 from gdstudio.study.result import Result
 
@@ -91,11 +90,12 @@ def choose_plane(result: Result, choice: tuple[int, int] | str | None) -> Plane:
         first, second = sorted(np.argsort(-gains, kind="stable")[:2].tolist())
         choice = (first, second)
     if choice[0] == choice[1] or not 0 <= min(choice) <= max(choice) < size:
-        raise InputError(_("slice needs two different parameter numbers from 0 to {last}.").format(last=size - 1))
+        raise InputError(
+            _("slice needs two different parameter numbers from 0 to {last}.").format(last=size - 1)
+        )
     origin = problem.centre.copy()
     origin[list(choice)] = 0
-    natural = np.array(problem.scale(result.start, result.scene.maximize).box)[list(choice)]
-    box = stated or _holding(tidy(box_around(natural.mean(axis=1), np.ptp(natural, axis=1) / 2)), starts[:, choice])
+    box = stated or _holding(problem.box_along(result.start, list(choice)), starts[:, choice])
     return Plane(tuple(origin.tolist()), tuple(map(tuple, np.eye(size)[list(choice)].tolist())), box, choice)
 
 
@@ -117,5 +117,7 @@ def _plane_of_paths(result: Result, problem: Regression, stated: Box | None) -> 
     signs = np.where([places[0, 0] > 0, places[:, 1].sum() < 0], -1, 1)
     axes, places = axes * signs[:, None], np.vstack([places * signs, np.zeros(2)])
     low, high = places.min(axis=0), places.max(axis=0)
-    box = stated or tidy(box_around(0.35 * (low + high), np.full(2, max(0.85 * (high - low).max(), reach / 10))))
+    box = stated or tidy(
+        box_around(0.35 * (low + high), np.full(2, max(0.85 * (high - low).max(), reach / 10)))
+    )
     return Plane(tuple(problem.centre.tolist()), tuple(map(tuple, axes.tolist())), box, None)

@@ -12,7 +12,8 @@ from gdstudio.engine.plan import Plan, StopRule
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
 from gdstudio.numerals import show_point
-from gdstudio.problems.base import Box, Problem
+from gdstudio.problems.base import Problem
+from gdstudio.problems.boxes import Box
 from gdstudio.problems.formula import Formula
 from gdstudio.problems.regression import MODELS, Regression
 from gdstudio.problems.sample import Sample, choose_sample
@@ -48,7 +49,9 @@ def stated_box(spec: ProblemSpec, problem: Problem) -> Box | None:
 def _checked_start(problem: Problem, start: Point) -> Point:
     if len(start) != problem.size:
         message = _("The start needs one number for each of {names}: that is {size}, not {count}.")
-        names = ", ".join(problem.symbols if problem.size < 5 else (problem.symbols[0], "…", problem.symbols[-1]))
+        names = ", ".join(
+            problem.symbols if problem.size < 5 else (problem.symbols[0], "…", problem.symbols[-1])
+        )
         raise InputError(message.format(names=names, size=problem.size, count=len(start)))
     if not np.isfinite(problem.loss(np.array(start))):
         message = _("The function has no finite value at the start {start}. Choose another start.")
@@ -76,7 +79,9 @@ def epsilon_of(scene: Scene, problem: Problem, start: Point) -> float:
 def check_size(scene: Scene, problem: Problem) -> None:
     if scene.steps * (problem.size + 1) * len(scene.runs) > limits.RECORDED_NUMBERS:
         most = limits.RECORDED_NUMBERS // ((problem.size + 1) * len(scene.runs))
-        message = _("With {runs} runs of {size} parameters the limit is {most:,} steps. Take fewer steps or runs.")
+        message = _(
+            "With {runs} runs of {size} parameters the limit is {most:,} steps. Take fewer steps or runs."
+        )
         raise InputError(message.format(runs=len(scene.runs), size=problem.size, most=most))
 
 

@@ -20,7 +20,11 @@ def _strict(values: Floats | float | None) -> Any:
 
 
 def as_json(result: Result, with_paths: bool) -> dict[str, Any]:
-    report: dict[str, Any] = {"parameters": result.parameters, "epsilon": result.epsilon, "start": result.start}
+    report: dict[str, Any] = {
+        "parameters": result.parameters,
+        "epsilon": result.epsilon,
+        "start": result.start,
+    }
     problem = result.problem
     if isinstance(problem, Regression):
         optimum = result.optimum
@@ -72,7 +76,9 @@ def as_text(result: Result, with_paths: bool) -> str:
     problem, symbol = result.problem, result.problem.loss_symbol
     lines = [_("Parameters: {names}").format(names=", ".join(result.parameters))]
     if isinstance(problem, Regression):
-        message = _("Model: {model} regression of {target} on {rows:,} rows; condition number {condition:.3g}")
+        message = _(
+            "Model: {model} regression of {target} on {rows:,} rows; condition number {condition:.3g}"
+        )
         sample = problem.sample
         lines.append(
             message.format(
@@ -82,7 +88,9 @@ def as_text(result: Result, with_paths: bool) -> str:
         lines += result.notes
         if result.optimum:
             message = _("Optimum: {theta}, {symbol} = {loss:.7g}")
-            lines.append(message.format(theta=_point(result.optimum.theta), symbol=symbol, loss=result.optimum.loss))
+            lines.append(
+                message.format(theta=_point(result.optimum.theta), symbol=symbol, loss=result.optimum.loss)
+            )
     message = _("Start: {start}; stop distance: {epsilon:g}")
     lines.append(message.format(start=_point(np.array(result.start)), epsilon=result.epsilon))
     for run, title in zip(result.runs, run_titles(result.scene), strict=True):

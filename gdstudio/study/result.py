@@ -39,7 +39,11 @@ class RunResult:
         plan = self.trace.plan
         extras: dict[str, float | str | None] = {"batch": plan.batch, "noise": plan.noise}
         extras["schedule"] = None if plan.schedule == "constant" else plan.schedule
-        return {"lr": plan.lr, **dict(plan.parameters), **{key: value for key, value in extras.items() if value}}
+        return {
+            "lr": plan.lr,
+            **dict(plan.parameters),
+            **{key: value for key, value in extras.items() if value},
+        }
 
     @property
     def status(self) -> str:

@@ -54,14 +54,19 @@ class Stage:
     def starts(self) -> dict[int | None, Floats]:
         """Where each start is drawn, by the run that has it to itself; the shared one is under None."""
         owners = [None if run.start is None else index for index, run in enumerate(self.result.scene.runs)]
-        return {owner: positions(trace, self.landscape, slice(1))[0] for owner, trace in zip(owners, self.traces, strict=True)}
+        return {
+            owner: positions(trace, self.landscape, slice(1))[0]
+            for owner, trace in zip(owners, self.traces, strict=True)
+        }
 
     @cached_property
     def optimum(self) -> Floats | None:
         problem, plane = self.regression, self.landscape.plane
         if problem is None or problem.optimum is None:
             return None
-        return np.append(plane.to_unit(plane.place(problem.optimum)), self.landscape.heights.of(problem.lowest_loss))
+        return np.append(
+            plane.to_unit(plane.place(problem.optimum)), self.landscape.heights.of(problem.lowest_loss)
+        )
 
 
 def stage_of(result: Result, look: Look) -> Stage:
@@ -115,21 +120,27 @@ class Frame:
 
     @property
     def guides(self) -> Guides:
-        return guides_of(self.stage.traces[self.selected], self.stage.landscape, self.balls[self.selected].step)
+        return guides_of(
+            self.stage.traces[self.selected], self.stage.landscape, self.balls[self.selected].step
+        )
 
     @np.errstate(over="ignore", invalid="ignore")
     def _ball(self, run: int) -> Ball:
         trace, track = self.stage.traces[run], self.stage.tracks[run]
         whole, part = divmod(self.stage.clock.step(run, self.time), 1)
         step = int(whole)
-        points = positions(trace, self.stage.landscape, slice(max(0, step - _RECENT_STEPS), step + 1 + (part > 0)))
+        points = positions(
+            trace, self.stage.landscape, slice(max(0, step - _RECENT_STEPS), step + 1 + (part > 0))
+        )
         theta = trace.path[step]
         if part:
             points[-1] = points[-2] + part * (points[-1] - points[-2])
             theta = (1 - part) * theta + part * trace.path[step + 1]
-        recent = cut_to_box(points[:-1], points[1:])[0]
+        recent = cut_to_box(points[:-1], points[1:], trace.status != Status.DIVERGED)[0]
         on_map = bool(np.abs(points[-1, :-1]).max() <= 1 + 1e-9)
         drawn = recent if len(recent) else track.segments[: track.count_by(step)]
-        position = drawn[-1, 1] if len(drawn) and (len(recent) or not on_map) else points[-1] if on_map else None
+        position = (
+            drawn[-1, 1] if len(drawn) and (len(recent) or not on_map) else points[-1] if on_map else None
+        )
         diverged = trace.status == Status.DIVERGED and (step == trace.steps or not on_map)
         return Ball(step, position, on_map, recent, theta, diverged)

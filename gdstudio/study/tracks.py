@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
-from gdstudio.engine.plan import Trace
+from gdstudio.engine.plan import Status, Trace
 from gdstudio.study.landscape import Landscape
 
 _CELLS = 110  # across half the box
@@ -42,8 +42,11 @@ def positions(trace: Trace, landscape: Landscape, steps: slice | Ints) -> Floats
 
 
 @np.errstate(all="ignore")
-def cut_to_box(starts: Floats, ends: Floats) -> tuple[Floats, Ints]:
-    """The part of each segment that lies over the box, and the indices of those that have one."""
+def cut_to_box(starts: Floats, ends: Floats, flyovers: bool = True) -> tuple[Floats, Ints]:
+    """The part of each segment that lies over the box, and the indices of those that have one.
+
+    A flyover has both its ends outside. Those of a diverging run would paint the whole map over.
+    """
     if max(np.abs(starts[:, :-1]).max(initial=0), np.abs(ends[:, :-1]).max(initial=0)) <= 1:
         segments, inside = np.stack([starts, ends], axis=1), np.arange(len(starts))
     else:
@@ -51,9 +54,11 @@ def cut_to_box(starts: Floats, ends: Floats) -> tuple[Floats, Ints]:
         to_low, to_high = ((side - starts[:, :-1]) / change[:, :-1] for side in (-1 - 1e-12, 1 + 1e-12))
         enter = np.minimum(to_low, to_high).max(axis=1, initial=0)
         leave = np.maximum(to_low, to_high).min(axis=1, initial=1)
-        inside = np.flatnonzero(enter <= leave)
+        inside = np.flatnonzero((enter <= leave) & (flyovers | (enter == 0) | (leave == 1)))
         shares = np.stack([enter, leave], axis=1)[inside, :, None]
-        segments = starts[inside, None] + shares * change[inside, None]
+        segments = np.where(
+            shares == 1, ends[inside, None], starts[inside, None] + shares * change[inside, None]
+        )
     if starts.shape[1] == 3:
         segments[..., -1] = np.maximum(np.minimum(segments[..., -1], HIGHEST), LOWEST)
     return segments, inside
@@ -96,7 +101,7 @@ def track_of(trace: Trace, landscape: Landscape) -> Track:
     for first in range(0, max(trace.steps, 1), _BLOCK):
         points = positions(trace, landscape, slice(first, first + _BLOCK + 1))
         kept = _visible_steps(points)
-        segments, inside = cut_to_box(points[kept[:-1]], points[kept[1:]])
+        segments, inside = cut_to_box(points[kept[:-1]], points[kept[1:]], trace.status != Status.DIVERGED)
         segments, ends = _within_budget(segments, first + kept[1:][inside])
         parts.append(segments)
         steps.append(ends)

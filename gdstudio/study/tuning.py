@@ -16,7 +16,7 @@ from gdstudio.problems.regression import Regression
 _TRIAL_STEPS = 2_000
 _TRIAL_STEPS_ON_ROWS = 400  # where each step reads many rows
 _NEARLY_ALL_ROWS = 128  # a batch this large is tuned as if it had no noise
-_LONGEST_STRIDE = 0.15  # of the problem's reach
+_LONGEST_STRIDE = 0.08  # of the problem's reach
 
 
 def _ladder(top: float, marks: tuple[float, ...], decades: int) -> Floats:
@@ -37,7 +37,9 @@ def step_size(plan: Plan) -> float:
         return 1.0
     if plan.method.lr_unit == "trial":
         return plain_step_size(plan.problem, plan.start, plan.maximize)
-    bare = Plan(plan.problem, plan.method, 0.0, plan.parameters, plan.start, _TRIAL_STEPS, StopRule(), plan.maximize)
+    bare = Plan(
+        plan.problem, plan.method, 0.0, plan.parameters, plan.start, _TRIAL_STEPS, StopRule(), plan.maximize
+    )
     return _tuned(replace(bare, batch=plan.batch))
 
 
@@ -77,6 +79,8 @@ def _best_of(plan: Plan, ladder: Floats) -> float:
         if quickest == 0:
             return float(ladder[len(ladder) // 8])  # it starts at rest, so the trials tell nothing
         return float(ladder[arrived & (pack.steps <= 1.2 * quickest)][-1])
+    if not isinstance(plan.problem, Regression) and not plan.problem.scale(plan.start, plan.maximize).valleys:
+        return float(ladder[4])  # there is nowhere to arrive, so any α that can be followed will do
     # None arrives. Judge each together with the next larger, which keeps a margin from instability.
     heights = np.maximum(heights, [heights[0], *heights[:-1]])
     if not np.isfinite(heights).any():

@@ -53,7 +53,13 @@ def _edit_menu(studio: Studio, documents: Documents) -> Menu:
         Command("redo", _("Redo"), "Ctrl+Shift+Z Ctrl+Y", store.redo, lambda: store.can_redo),
         None,
         Command("paste", _("Paste a table"), "Ctrl+V", documents.paste),
-        Command("columns", _("Columns…"), "Ctrl+T", documents.show_table, lambda: store.scene.problem.table is not None),
+        Command(
+            "columns",
+            _("Columns…"),
+            "Ctrl+T",
+            documents.show_table,
+            lambda: store.scene.problem.table is not None,
+        ),
         None,
         Command("add_run", _("Add a run"), "Ctrl+N", lambda: store.edit(with_new_run(store.scene)), has_room),
         Command("copy_run", _("Duplicate the run"), "Ctrl+D", copy, has_room),
@@ -77,13 +83,17 @@ def _view_menu(studio: Studio, dark: Command) -> Menu:
         store.look(views=wanted if wanted and wanted != possible() else None)
 
     def view(name: ViewName, text: str, key: str) -> Command:
-        return Command(name, text, key, partial(toggle_view, name), lambda: name in possible(), lambda: name in shown())
+        return Command(
+            name, text, key, partial(toggle_view, name), lambda: name in possible(), lambda: name in shown()
+        )
 
     def flag(name: str, text: str, key: str, needs: ViewName) -> Command:
         def is_on() -> bool:
             return bool(getattr(store.scene.view, name))
 
-        return Command(name, text, key, lambda: store.look(**{name: not is_on()}), lambda: needs in possible(), is_on)
+        return Command(
+            name, text, key, lambda: store.look(**{name: not is_on()}), lambda: needs in possible(), is_on
+        )
 
     return [
         view("surface", _("Surface"), "1"),
@@ -111,7 +121,13 @@ def _replay_menu(studio: Studio) -> Menu:
         None,
         Command("faster", _("Faster"), "] + =", partial(playback.change_speed, 1)),
         Command("slower", _("Slower"), "[ -", partial(playback.change_speed, -1)),
-        Command("loop", _("Loop"), "L", lambda: playback.set_loop(not playback.loop), checked=lambda: playback.loop),
+        Command(
+            "loop",
+            _("Loop"),
+            "L",
+            lambda: playback.set_loop(not playback.loop),
+            checked=lambda: playback.loop,
+        ),
     ]
 
 
@@ -128,7 +144,9 @@ def _explain_mouse(window: QMainWindow) -> None:
 
 
 def _about(window: QMainWindow) -> None:
-    text = _("gdstudio {version} shows gradient descent walking down the mountain. It is free under the MIT licence.")
+    text = _(
+        "gdstudio {version} shows gradient descent walking down the mountain. It is free under the MIT licence."
+    )
     QMessageBox.about(window, _("About gdstudio"), text.format(version=metadata.version("gdstudio")))
 
 
@@ -139,7 +157,13 @@ def build_menus(window: QMainWindow, studio: Studio, documents: Documents, dark:
             Command("save", _("Save scene"), "Ctrl+S", documents.save),
             Command("save_as", _("Save scene as…"), "Ctrl+Shift+S", documents.ask_to_save),
             None,
-            Command("export", _("Export picture…"), "Ctrl+E", documents.ask_to_export, lambda: studio.stage is not None),
+            Command(
+                "export",
+                _("Export picture…"),
+                "Ctrl+E",
+                documents.ask_to_export,
+                lambda: studio.stage is not None,
+            ),
             None,
             Command("quit", _("Quit"), "Ctrl+Q", window.close),
         ],

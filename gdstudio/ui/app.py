@@ -20,7 +20,9 @@ def _require_display() -> None:
     """Qt would abort the process."""
     named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform == "linux" and not named:
-        message = _("There is no display to open the window on. A picture needs none:\n  {command} export -o descent.png")
+        message = _(
+            "There is no display to open the window on. A picture needs none:\n  {command} export -o descent.png"
+        )
         raise InputError(message.format(command=os.environ.get("GDSTUDIO_COMMAND", "gdstudio")))
 
 

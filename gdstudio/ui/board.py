@@ -19,7 +19,12 @@ from gdstudio.views.view import View
 
 GAP = 8
 _VEIL_AFTER = 250  # milliseconds: an old picture that lingers must not pass for the new one
-_CORNER_ACTIONS = {SurfaceView: "reset_camera", ContourView: "gradient_field", LossView: "log_loss", FitView: "residuals"}
+_CORNER_ACTIONS = {
+    SurfaceView: "reset_camera",
+    ContourView: "gradient_field",
+    LossView: "log_loss",
+    FitView: "residuals",
+}
 
 
 class Board(QWidget):

@@ -1,7 +1,16 @@
 """One view in the window."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from gdstudio.study.stage import Frame
@@ -67,7 +76,13 @@ class Card(QWidget):
         frame = self._drawn = self._studio.frame
         if frame is None:
             return
-        key = (self.view.still_key(frame), self.size(), self.devicePixelRatioF(), self.colors, self.view.names_runs)
+        key = (
+            self.view.still_key(frame),
+            self.size(),
+            self.devicePixelRatioF(),
+            self.colors,
+            self.view.names_runs,
+        )
         if key != self._still_key:
             self._draw_still(frame)
             self._still_key = key
@@ -105,4 +120,6 @@ class Card(QWidget):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._drawn and isinstance(self.view, SurfaceView):
-            gestures.zoom(self._studio, self._drawn.stage, self.view, event.position(), 1.0012 ** event.angleDelta().y())
+            gestures.zoom(
+                self._studio, self._drawn.stage, self.view, event.position(), 1.0012 ** event.angleDelta().y()
+            )

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -24,7 +24,9 @@ from PySide6.QtWidgets import (
 from gdstudio.errors import InputError
 from gdstudio.numerals import editable, read_number
 from gdstudio.ui.store import Store
+from gdstudio.ui.theme import icon
 
+_FOLD_GREY = "#7c8899"  # reads in both themes
 _NOTCHES = 1000
 _HANDLE = 14  # pixels wide, as in the style sheet
 
@@ -66,12 +68,14 @@ def switch(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
     return box
 
 
-def fill(layout: QBoxLayout, parts: Iterable[QWidget | None], spacing: int = 6, margin: int = 0) -> QBoxLayout:
+def fill(
+    layout: QBoxLayout, parts: Iterable[QWidget | None], spacing: int = 6, margin: int = 0
+) -> QBoxLayout:
     """None stands for a stretch."""
     layout.setContentsMargins(margin, margin, margin, margin)
     layout.setSpacing(spacing)
     for part in parts:
-        layout.addStretch() if part is None else layout.addWidget(part)
+        layout.addStretch(1) if part is None else layout.addWidget(part)
     return layout
 
 
@@ -129,7 +133,9 @@ class Entry(QLineEdit):
             self._reset()
         super().keyPressEvent(event)
         # Let go, so that Space and the arrows steer the replay again.
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.property("invalid"):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.property(
+            "invalid"
+        ):
             self.clearFocus()
 
 
@@ -166,7 +172,9 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            self.setValue(round((event.position().x() - _HANDLE / 2) / (self.width() - _HANDLE) * self.maximum()))
+            self.setValue(
+                round((event.position().x() - _HANDLE / 2) / (self.width() - _HANDLE) * self.maximum())
+            )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
@@ -178,7 +186,9 @@ class Slider(QSlider):
 class Dial(Field):
     """A number with a slider. `take` gets None for an emptied entry, and the gesture of a drag."""
 
-    def __init__(self, store: Store, title: str, tip: str, take: Callable[[float | None, object], object]) -> None:
+    def __init__(
+        self, store: Store, title: str, tip: str, take: Callable[[float | None, object], object]
+    ) -> None:
         super().__init__(title, tip, lambda text: take(read_number(text) if text else None, None))
         self._take, self._ends, self._logarithmic = take, (0.0, 1.0), False
         self.slider = Slider(title)
@@ -194,7 +204,9 @@ class Dial(Field):
         return self._ends[0] <= value <= self._ends[1]
 
     def show_value(self, given: float | None, chosen: float | None = None) -> None:
-        self.entry.show_value("" if given is None else editable(given), None if chosen is None else editable(chosen))
+        self.entry.show_value(
+            "" if given is None else editable(given), None if chosen is None else editable(chosen)
+        )
         value, (low, high) = chosen if given is None else given, self._ends
         if value is not None and self._logarithmic:
             self.slider.show_share(math.log(max(value, low) / low) / math.log(high / low))
@@ -236,13 +248,14 @@ class Fold(QWidget):
 
     def __init__(self, title: str, *parts: QWidget) -> None:
         super().__init__()
-        self._title, self._body, self.button = title, column(*parts), tool("", "fold")
-        self.button.setAccessibleName(title)
+        self._body, self.button = column(*parts), tool(title, "fold")
+        self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.button.setIconSize(QSize(12, 12))
         self.button.setCheckable(True)
         self.button.toggled.connect(self._show)
         fill(QVBoxLayout(self), [self.button, self._body], spacing=4)
         self._show(False)
 
     def _show(self, opened: bool) -> None:
-        self.button.setText(f"{'▾' if opened else '▸'} {self._title}")
+        self.button.setIcon(icon("chevron" if opened else "forward", _FOLD_GREY))
         self._body.setVisible(opened)

@@ -67,9 +67,14 @@ class Documents(QObject):
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        self.load(_("Pasted cells"), lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress)), (Run("gd"),)))
+        self.load(
+            _("Pasted cells"),
+            lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress)), (Run("gd"),)),
+        )
 
-    def load(self, name: str, read: Callable[[Progress], Scene], path: Path | None = None, ask: bool = True) -> None:
+    def load(
+        self, name: str, read: Callable[[Progress], Scene], path: Path | None = None, ask: bool = True
+    ) -> None:
         def work(job: Job) -> None:
             def progress(share: float) -> None:
                 job.check()
@@ -108,14 +113,22 @@ class Documents(QObject):
 
     def _ask_where(self, title: str, kind: str, suffix: str) -> Path | None:
         spec = self._studio.scene.problem
-        stem = self.path.stem if self.path else spec.function or spec.dataset or (spec.file.stem if spec.file else "scene")
-        dialog = QFileDialog(self._window, title, str(self._folder / f"{stem}.{suffix}"), f"{kind} (*.{suffix})")
+        stem = (
+            self.path.stem
+            if self.path
+            else spec.function or spec.dataset or (spec.file.stem if spec.file else "scene")
+        )
+        dialog = QFileDialog(
+            self._window, title, str(self._folder / f"{stem}.{suffix}"), f"{kind} (*.{suffix})"
+        )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
         dialog.deleteLater()
         if path and path.suffix.lower() != f".{suffix}":
-            self.told.emit(_("Nothing was written: the name must end in .{suffix}.").format(suffix=suffix), True)
+            self.told.emit(
+                _("Nothing was written: the name must end in .{suffix}.").format(suffix=suffix), True
+            )
             return None
         return path
 
@@ -155,7 +168,9 @@ class Documents(QObject):
             return True
         buttons = QMessageBox.StandardButton
         question = _("This scene has changes that are not saved. Save them?")
-        answer = QMessageBox.question(self._window, "gdstudio", question, buttons.Save | buttons.Discard | buttons.Cancel)
+        answer = QMessageBox.question(
+            self._window, "gdstudio", question, buttons.Save | buttons.Discard | buttons.Cancel
+        )
         return self.save() if answer == buttons.Save else answer == buttons.Discard
 
     def close(self) -> None:

@@ -50,11 +50,22 @@ class MoveStart(Gesture):
         plane, problem, scene = stage.landscape.plane, stage.result.problem, self._studio.scene
         place = np.array(list(map(round_to_scale, plane.from_unit(units), np.ptp(plane.box, axis=1) / 400)))
         start = plane.moved(self._from, place)
-        if not stage.regression and not np.isfinite([problem.loss(np.array(start)), *problem.gradient(np.array(start))]).all():
+        if (
+            not stage.regression
+            and not np.isfinite([problem.loss(np.array(start)), *problem.gradient(np.array(start))]).all()
+        ):
             return
-        if scene.problem.range is None and (stage.regression or problem.scale(start, scene.maximize).box != plane.box):
-            scene = with_problem(scene, range=tuple(np.ravel(plane.box).tolist()))  # the ground must hold still
-        scene = with_problem(scene, start=start) if self._owner is None else with_run(scene, self._owner, start=start)
+        if scene.problem.range is None and (
+            stage.regression or problem.scale(start, scene.maximize).box != plane.box
+        ):
+            scene = with_problem(
+                scene, range=tuple(np.ravel(plane.box).tolist())
+            )  # the ground must hold still
+        scene = (
+            with_problem(scene, start=start)
+            if self._owner is None
+            else with_run(scene, self._owner, start=start)
+        )
         self._studio.store.edit(scene, self)
         self._moved = True
 
@@ -74,11 +85,17 @@ class Orbit(Gesture):
         shift, camera, room = at - self._from, self._camera, self._view.room
         self._dragged = self._dragged or shift.manhattanLength() > _CLICK_SLOP
         if self._dragged and self._pans:
-            self._studio.store.look(camera=_panned(camera, np.add(camera.pan, [shift.x() / room.width(), shift.y() / room.height()])))
+            self._studio.store.look(
+                camera=_panned(
+                    camera, np.add(camera.pan, [shift.x() / room.width(), shift.y() / room.height()])
+                )
+            )
         elif self._dragged:
             azimuth = (camera.azimuth - shift.x() * _DEGREES_PER_PIXEL + 180) % 360 - 180
             elevation = float(np.clip(camera.elevation + shift.y() * _DEGREES_PER_PIXEL, *limits.ELEVATION))
-            self._studio.store.look(camera=replace(camera, azimuth=round(azimuth, 2), elevation=round(elevation, 2)))
+            self._studio.store.look(
+                camera=replace(camera, azimuth=round(azimuth, 2), elevation=round(elevation, 2))
+            )
 
     def finish(self, at: QPointF) -> None:
         if not self._dragged and not self._pans and self._studio.result:
@@ -95,8 +112,12 @@ def zoom(studio: Studio, stage: Stage, view: SurfaceView, at: QPointF, factor: f
     """About the pointer."""
     camera, room = camera_of(stage, studio.scene.view.camera), view.room
     wanted = round(float(np.clip(camera.zoom * factor, *limits.ZOOM)), 4)
-    offset = np.array([(at.x() - room.center().x()) / room.width(), (at.y() - room.center().y()) / room.height()])
-    studio.store.look(camera=_panned(replace(camera, zoom=wanted), offset + (camera.pan - offset) * wanted / camera.zoom))
+    offset = np.array(
+        [(at.x() - room.center().x()) / room.width(), (at.y() - room.center().y()) / room.height()]
+    )
+    studio.store.look(
+        camera=_panned(replace(camera, zoom=wanted), offset + (camera.pan - offset) * wanted / camera.zoom)
+    )
 
 
 class Scrub(Gesture):
@@ -137,7 +158,9 @@ class EditPoint(Gesture):
         assert self._table is not None
         sample, table = self._sample, with_points(self._table, self._sample, x, y)
         changes = {"features": sample.features, "target": sample.target, "model": sample.model}
-        scene = with_problem(self._studio.scene, table=table, dataset=None, generate=None, file=None, range=None, **changes)
+        scene = with_problem(
+            self._studio.scene, table=table, dataset=None, generate=None, file=None, range=None, **changes
+        )
         self._studio.store.edit(scene, self)
 
     def finish(self, at: QPointF) -> None:
@@ -153,7 +176,9 @@ def points_editable(stage: Stage) -> bool:
 def point_at(stage: Stage, view: FitView, at: QPointF) -> int | None:
     problem = stage.regression
     assert problem is not None
-    distances = np.linalg.norm(view.places(problem, np.arange(len(problem.rows)), np.zeros(2)) - at.toTuple(), axis=1)
+    distances = np.linalg.norm(
+        view.places(problem, np.arange(len(problem.rows)), np.zeros(2)) - at.toTuple(), axis=1
+    )
     return int(distances.argmin()) if distances.min() <= _POINT_REACH else None
 
 
@@ -179,5 +204,7 @@ def cursor_at(stage: Stage, view: View, at: QPointF) -> Qt.CursorShape:
             return Qt.CursorShape.SizeAllCursor
         return Qt.CursorShape.OpenHandCursor if isinstance(view, SurfaceView) else Qt.CursorShape.CrossCursor
     if isinstance(view, FitView) and points_editable(stage) and view.plot.area.contains(at):
-        return Qt.CursorShape.CrossCursor if point_at(stage, view, at) is None else Qt.CursorShape.SizeAllCursor
+        return (
+            Qt.CursorShape.CrossCursor if point_at(stage, view, at) is None else Qt.CursorShape.SizeAllCursor
+        )
     return Qt.CursorShape.ArrowCursor

@@ -53,7 +53,9 @@ class Worker(QObject):
         self._thread: threading.Thread | None = None
         self.posted.connect(self._receive, Qt.ConnectionType.QueuedConnection)
 
-    def submit(self, work: Callable[[Job], None], failed: Callable[[Exception], None], continues: bool = False) -> None:
+    def submit(
+        self, work: Callable[[Job], None], failed: Callable[[Exception], None], continues: bool = False
+    ) -> None:
         with self._lock:
             self.generation += not continues
             self.waiting = Job(work, failed, self, self.generation)

@@ -67,7 +67,11 @@ class Notice(QFrame):
         if self._told:
             return self._told[0], _("Close") * self._told[1], self._told[1]
         if loading and self._slow:
-            return _("Reading {name}… {share:.0%}").format(name=quote(loading[0]), share=loading[1]), _("Cancel"), False
+            return (
+                _("Reading {name}… {share:.0%}").format(name=quote(loading[0]), share=loading[1]),
+                _("Cancel"),
+                False,
+            )
         if studio.error:
             return studio.error, _("Undo") * can_undo, True
         if studio.progress is not None and self._slow:
@@ -89,7 +93,13 @@ class Notice(QFrame):
             self.button.setText(button)
             self.button.setVisible(bool(button))
             set_flag(self, "warning", warning)
-            wanted = self.text.fontMetrics().horizontalAdvance(message) + 36 + (self.button.sizeHint().width() + 14) * bool(button)
+            wanted = (
+                self.text.fontMetrics().horizontalAdvance(message)
+                + 36
+                + (self.button.sizeHint().width() + 14) * bool(button)
+            )
             width = min(wanted, _WIDEST, self._board.width() - 20)
-            self.setGeometry((self._board.width() - width) // 2, 44, width, max(36, self.heightForWidth(width)))
+            self.setGeometry(
+                (self._board.width() - width) // 2, 44, width, max(36, self.heightForWidth(width))
+            )
             self.raise_()

@@ -113,7 +113,9 @@ class Playback(QObject):
     def _tick(self) -> None:
         elapsed = min(self._watch.restart() / 1000, _LONGEST_FRAME)
         if self.time < self.end:
-            self.time = self._wanted = min(self._time(self._seconds(self.time) + elapsed * self.speed), self.end)
+            self.time = self._wanted = min(
+                self._time(self._seconds(self.time) + elapsed * self.speed), self.end
+            )
             self.moved.emit()
         elif not self._complete:
             return

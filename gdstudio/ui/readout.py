@@ -47,7 +47,12 @@ class Readout(QWidget):
         regression = frame.stage.regression
         if regression is None:
             names = ", ".join(map(subscripted, problem.symbols))
-            return [(f"{loss_text}     {names if problem.size == 1 else f'({names})'} = {show_point(trace.path[step])}", outcome)]
+            return [
+                (
+                    f"{loss_text}     {names if problem.size == 1 else f'({names})'} = {show_point(trace.path[step])}",
+                    outcome,
+                )
+            ]
         walked = _("as walked, normalised: θ = {theta}").format(theta=show_point(trace.path[step]))
         second = walked if regression.normalize else _("walked in the file's own units")
         own = show_point(problem.in_own_units(trace.path[step]))
@@ -55,7 +60,11 @@ class Readout(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (frame := self._studio.frame):
-            QToolTip.showText(event.globalPos(), plain_tip("\n".join(numbers for numbers, _remark in self.lines(frame))), self)
+            QToolTip.showText(
+                event.globalPos(),
+                plain_tip("\n".join(numbers for numbers, _remark in self.lines(frame))),
+                self,
+            )
             return True
         return super().event(event)
 
@@ -69,6 +78,14 @@ class Readout(QWidget):
             left = write(painter, title, 4, _LINE / 2, color, face="bold").right() + 16
             for row, (numbers, remark) in enumerate(self.lines(frame)):
                 y, size = _LINE * (row + 0.5), SMALL if row else NORMAL
-                write(painter, remark, self.width() - 4, y, style.warning if row else style.muted, SMALL, anchor=1)
+                write(
+                    painter,
+                    remark,
+                    self.width() - 4,
+                    y,
+                    style.warning if row else style.muted,
+                    SMALL,
+                    anchor=1,
+                )
                 room = self.width() - left - width_of(remark, SMALL) - 20
                 write(painter, elided(numbers, room, size), left, y, style.muted if row else style.ink, size)

@@ -220,7 +220,9 @@ class Studio(QObject):
             trace, step = self.stage.traces[run], int(self.stage.clock.step(run, self.playback.time))
             if not trace.knows_loss(step) and (self.exact_loss or (None,))[0] != (trace, step):
                 self._measurer.submit(
-                    lambda job: job.tell(self._know_loss, (trace, step), float(trace.plan.problem.loss(trace.path[step]))),
+                    lambda job: job.tell(
+                        self._know_loss, (trace, step), float(trace.plan.problem.loss(trace.path[step]))
+                    ),
                     self._fail,
                 )
 

@@ -7,7 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QFont, QPalette, QShowEvent
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QListWidgetItem, QPushButton, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QTableView,
+    QWidget,
+)
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
@@ -40,7 +48,9 @@ class _Preview(QAbstractTableModel):
             return _("target") if each.name == self.sample.target else _("feature")
         return ""
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
         if role != Qt.ItemDataRole.DisplayRole:
             return None
         if orientation == Qt.Orientation.Vertical:
@@ -93,7 +103,9 @@ class TableDialog(QDialog):
         self.features.itemChanged.connect(self._choose_features, Qt.ConnectionType.QueuedConnection)
         self._sheets = column(label(_("SHEET"), "heading"), self.sheet)
         headings = [label(text, "heading") for text in (_("TARGET"), _("MODEL"), _("FEATURES"))]
-        choices = column(self._sheets, headings[0], self.target, headings[1], self.model, headings[2], self.features)
+        choices = column(
+            self._sheets, headings[0], self.target, headings[1], self.model, headings[2], self.features
+        )
         choices.setFixedWidth(220)
         self.grid = QTableView(accessibleName=_("The table as it was read"))
         self.grid.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -102,7 +114,12 @@ class TableDialog(QDialog):
         done = QPushButton(_("Done"), default=True)
         done.setProperty("role", "primary")
         done.clicked.connect(self.accept)
-        fill(QHBoxLayout(self), [choices, column(self.grid, self.notes, self.problem, row(None, done))], spacing=14, margin=14)
+        fill(
+            QHBoxLayout(self),
+            [choices, column(self.grid, self.notes, self.problem, row(None, done))],
+            spacing=14,
+            margin=14,
+        )
         studio.staged.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -131,7 +148,11 @@ class TableDialog(QDialog):
         if table is None or not self.isVisible():
             return
         problem = studio.stage.regression if studio.stage and studio.result else None
-        sample = problem.sample if problem and studio.result and studio.result.scene.problem.table is table else None
+        sample = (
+            problem.sample
+            if problem and studio.result and studio.result.scene.problem.table is table
+            else None
+        )
         features, target = self._chosen = _chosen(spec, table)
         usable = [each.name for each in table.columns if each.kind != "text"]
         self._sheets.setVisible(len(table.sheets) > 1 and spec.file is not None)
@@ -147,7 +168,9 @@ class TableDialog(QDialog):
                 old.deleteLater()
         set_note(self.problem, studio.error)
         if sample and studio.result:
-            count = _("{name}: {used:,} of {rows:,} rows are used.").format(name=table.name, used=len(sample.y), rows=table.rows)
+            count = _("{name}: {used:,} of {rows:,} rows are used.").format(
+                name=table.name, used=len(sample.y), rows=table.rows
+            )
             set_note(self.notes, "\n".join([count, *studio.result.notes[:12]]))
         elif studio.error:
             set_note(self.notes, "\n".join(table.notes))
@@ -159,5 +182,7 @@ class TableDialog(QDialog):
             for name in names:
                 QListWidgetItem(name, self.features)
         for index, name in enumerate(names):
-            self.features.item(index).setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
+            self.features.item(index).setCheckState(
+                Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked
+            )
         self.features.blockSignals(False)

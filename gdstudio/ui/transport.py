@@ -34,16 +34,31 @@ class Transport(QFrame):
             button.setFixedSize(44 if name == "play" else 28, 28)
         self.buttons["loop"].setCheckable(True)
         self.scrubber = Slider(_("Playhead"), _SCRUB_NOTCHES)
-        self.scrubber.valueChanged.connect(lambda notch: playback.seek_share(notch / _SCRUB_NOTCHES, studio.selected))
-        self.position = Entry(_("Step"), lambda text: playback.go_to(max(0, read_number(text or "0")), studio.selected), 76)
+        self.scrubber.valueChanged.connect(
+            lambda notch: playback.seek_share(notch / _SCRUB_NOTCHES, studio.selected)
+        )
+        self.position = Entry(
+            _("Step"), lambda text: playback.go_to(max(0, read_number(text or "0")), studio.selected), 76
+        )
         self.unit, self.total = label(), label()
         self.clock = Choice(_("What the playhead counts"), lambda name: studio.store.look(clock=name))
         self.clock.setFixedWidth(122)
         self.speed = Choice(_("Speed"), playback.set_speed)
         self.speed.setFixedWidth(72)
         *moves, loop = self.buttons.values()
-        parts = [row(*moves, spacing=2), self.scrubber, self.unit, self.clock, self.position, self.total, self.speed, loop]
-        fill(QVBoxLayout(self), [self.readout, row(*parts, spacing=8)], spacing=4).setContentsMargins(10, 7, 10, 7)
+        parts = [
+            row(*moves, spacing=2),
+            self.scrubber,
+            self.unit,
+            self.clock,
+            self.position,
+            self.total,
+            self.speed,
+            loop,
+        ]
+        fill(QVBoxLayout(self), [self.readout, row(*parts, spacing=8)], spacing=4).setContentsMargins(
+            10, 7, 10, 7
+        )
         playback.switched.connect(self._show_state)
         playback.moved.connect(self._show_time)
         studio.staged.connect(self._show_clock)
@@ -53,7 +68,9 @@ class Transport(QFrame):
         self._style = self.readout.colors = style
         for name, button in self.buttons.items():
             button.setIcon(icon(name, style.ink))
-        self._icons = {playing: icon("pause" if playing else "play", style.paper) for playing in (False, True)}
+        self._icons = {
+            playing: icon("pause" if playing else "play", style.paper) for playing in (False, True)
+        }
         self._show_state()
 
     def _show_state(self) -> None:
@@ -64,7 +81,11 @@ class Transport(QFrame):
 
     def _text(self, time: float) -> str:
         stage = self._studio.stage
-        return f"{round(time, 3):.10g}" if stage and stage.clock.name == "epochs" else str(math.floor(time + 1e-9))
+        return (
+            f"{round(time, 3):.10g}"
+            if stage and stage.clock.name == "epochs"
+            else str(math.floor(time + 1e-9))
+        )
 
     def _show_time(self) -> None:
         playback = self._studio.playback
@@ -78,6 +99,8 @@ class Transport(QFrame):
         self.unit.setText(clock_title("steps"))
         self.unit.setVisible(not data)
         self.clock.setVisible(data)
-        self.clock.show_options([(name, clock_title(name), tip) for name in ("steps", "epochs", "samples")], scene.view.clock)
+        self.clock.show_options(
+            [(name, clock_title(name), tip) for name in ("steps", "epochs", "samples")], scene.view.clock
+        )
         self.total.setText(_("of {end}").format(end=self._text(self._studio.playback.end)))
         self.position.setToolTip(plain_tip(_("Type a number to go there.")))

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit, QPushButton
 
 from gdstudio.errors import printable
@@ -22,6 +22,9 @@ from gdstudio.views.style import DARK, LIGHT, Style
 from gdstudio.views.surface.choice import best_painter
 from gdstudio.views.surface.raster import RasterPainter
 
+_USUAL_SIZE = QSize(1440, 900)
+_FRAME = QSize(4, 32)  # what the window manager adds
+
 
 class Window(QMainWindow):
     def __init__(self, scene: Scene, path: Path | None = None) -> None:
@@ -29,7 +32,9 @@ class Window(QMainWindow):
         self.terrain, self.colors = best_painter(), theme.preferred_style()
         self.studio = studio = Studio(scene, needs_raster=isinstance(self.terrain, RasterPainter))
         self.documents = Documents(self, studio, path)
-        dark = Command("dark", _("Dark theme"), "Ctrl+Shift+D", self._toggle_theme, checked=lambda: self.colors is DARK)
+        dark = Command(
+            "dark", _("Dark theme"), "Ctrl+Shift+D", self._toggle_theme, checked=lambda: self.colors is DARK
+        )
         self.commands = build_menus(self, studio, self.documents, dark)
         self.panel = Panel(studio, self.documents, self.commands)
         self.board = Board(studio, self.commands, self.terrain)
@@ -47,14 +52,14 @@ class Window(QMainWindow):
         self._set_style(self.colors)
         self.setWindowIcon(theme.icon("gdstudio"))
         self.setMinimumSize(960, 560)
-        self.resize(self.screen().availableSize().boundedTo(self.size().scaled(1440, 900, Qt.AspectRatioMode.IgnoreAspectRatio)))
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         studio.staged.connect(self._show_title)
         self.documents.changed.connect(self._show_title)
         studio.staged.emit()
         self.board.setFocus()
         self._begun = False
 
-    def paintEvent(self, event: object) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
         # The engine loads numba, so it waits until the window is on the screen.
         if not self._begun:
             self._begun = True
@@ -87,7 +92,9 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.documents.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        self.documents.open(
+            Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile())
+        )
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.documents.may_close():

@@ -18,7 +18,12 @@ from gdstudio.views.view import View
 def view_kind(name: ViewName, stage: Stage) -> type[View]:
     if name == "surface" and stage.result.problem.size == 1:
         return CurveView
-    kinds: dict[str, type[View]] = {"surface": SurfaceView, "contour": ContourView, "loss": LossView, "fit": FitView}
+    kinds: dict[str, type[View]] = {
+        "surface": SurfaceView,
+        "contour": ContourView,
+        "loss": LossView,
+        "fit": FitView,
+    }
     return kinds[name]
 
 

@@ -34,17 +34,24 @@ class ContourView(GroundView):
         landscape, body = frame.stage.landscape, body_of(card)
         box, floor = landscape.plane.box, floor_of(landscape)
         spans = np.ptp(box, axis=1) / floor
-        remarks = [_("slice")] * landscape.plane.is_slice + [_("unequal scales")] * (not np.isclose(*spans, atol=0))
+        remarks = [_("slice")] * landscape.plane.is_slice + [_("unequal scales")] * (
+            not np.isclose(*spans, atol=0)
+        )
         self.draw_header(painter, card, _("Contour"), style, " · ".join(remarks))
         room = room_inside(body, linear_ticks(*box[1], body.height() / TICK_SPACING[1]))
         width, height = np.floor(floor * max(10, min(room.width() / floor[0], room.height() / floor[1])))
-        self.room = QRectF(round(room.center().x() - width / 2), round(room.center().y() - height / 2), width, height)
+        self.room = QRectF(
+            round(room.center().x() - width / 2), round(room.center().y() - height / 2), width, height
+        )
         self._plot = Plot(self.room, (-1, 1), (-1, 1))
         self.path_width, self.ball_radius = (3.0, 7.5) if max(width, height) >= _LARGE else (2.2, 5.0)
 
         painter.fillRect(self.room, faded(style.rule, 0.35))
         self.terrain.draw(painter, mesh_of(landscape, style, lit=False), _FROM_ABOVE, self.room)
-        ticks = linear_ticks(*box[0], width / 55), linear_ticks(*box[1], min(height, body.height()) / TICK_SPACING[1])
+        ticks = (
+            linear_ticks(*box[0], width / 55),
+            linear_ticks(*box[1], min(height, body.height()) / TICK_SPACING[1]),
+        )
         across, up = axis_titles(frame.stage)
         Plot(self.room, *box).draw_axes(painter, ticks, (across, up), style, grid=False)
         if frame.look.gradient_field and len(landscape.field):

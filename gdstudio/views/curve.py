@@ -44,7 +44,9 @@ class CurveView(GroundView):
         heights = landscape.heights.of(landscape.losses).clip(-0.2, 1.2)
         points = self.project(np.column_stack([landscape.units[:, 0], heights]))
         shading = QLinearGradient(self.room.bottomLeft(), self.room.topLeft())
-        shading.setStops([(k / (len(style.terrain) - 1), faded(color, 0.6)) for k, color in enumerate(style.terrain)])
+        shading.setStops(
+            [(k / (len(style.terrain) - 1), faded(color, 0.6)) for k, color in enumerate(style.terrain)]
+        )
         painter.save()
         painter.setClipRect(self.room)
         for piece in np.split(points, np.flatnonzero(~(np.abs(np.diff(heights)) < _BREAK)) + 1):
@@ -66,11 +68,16 @@ class CurveView(GroundView):
         run = np.array([0, 1e-6 * np.ptp(landscape.plane.box)])
         with np.errstate(all="ignore"):
             units = landscape.plane.to_unit(theta + run[:, None])
-            touch, ahead = self.project(np.column_stack([units, landscape.heights.of(trace.losses[step] + slope * run)]))
+            touch, ahead = self.project(
+                np.column_stack([units, landscape.heights.of(trace.losses[step] + slope * run)])
+            )
             reach = (ahead - touch) / np.linalg.norm(ahead - touch) * min(130, self.room.width() / 5)
         if not (np.isfinite(reach).all() and self.room.contains(*touch)):
             return captions
-        color, ends = style.run_color(frame.stage.colors[frame.selected]), np.array([touch - reach, touch + reach])
+        color, ends = (
+            style.run_color(frame.stage.colors[frame.selected]),
+            np.array([touch - reach, touch + reach]),
+        )
         painter.setPen(marks.pen(color, 2, dashed=True))
         painter.drawLine(QPointF(*ends[0]), QPointF(*ends[1]))
         at = QPointF(*min(ends, key=lambda end: (not self.room.contains(*end), -end[1])))

@@ -28,7 +28,13 @@ Kind = Literal["curve", "boundary", "agreement"]
 
 def kind_of(problem: Regression) -> Kind:
     """One feature shows the hypothesis itself, two classes in a plane their boundary, and more the errors."""
-    return "curve" if problem.size == 2 else "boundary" if problem.logistic and problem.size == 3 else "agreement"
+    return (
+        "curve"
+        if problem.size == 2
+        else "boundary"
+        if problem.logistic and problem.size == 3
+        else "agreement"
+    )
 
 
 def _padded(values: Floats, share: float = 0.07) -> tuple[float, float]:
@@ -38,7 +44,11 @@ def _padded(values: Floats, share: float = 0.07) -> tuple[float, float]:
 
 
 def _some(count: int, most: int) -> Ints:
-    return np.arange(count) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+    return (
+        np.arange(count)
+        if count <= most
+        else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+    )
 
 
 class FitView(View):
@@ -53,15 +63,28 @@ class FitView(View):
     def _axes(self, problem: Regression) -> tuple[tuple[float, float], tuple[float, float], Title, Title]:
         sample = problem.sample
         x, y = sample.x[self._rows], sample.y[self._rows]
-        feature, target = Title("x" if problem.size == 2 else "x1", sample.features[0]), Title("y", sample.target)
+        feature, target = (
+            Title("x" if problem.size == 2 else "x1", sample.features[0]),
+            Title("y", sample.target),
+        )
         outcomes = (-0.3, 1.3) if problem.logistic else _padded(y)
         if self._kind == "curve":
             return _padded(x[:, 0]), (-0.12, 1.12) if problem.logistic else _padded(y, 0.15), feature, target
         if self._kind == "boundary":
             return _padded(x[:, 0]), _padded(x[:, 1]), feature, Title("x2", sample.features[1])
         if problem.logistic:
-            return (-0.04, 1.04), outcomes, Title("h", _("predicted chance of {label}").format(label=sample.classes[1])), target
-        return outcomes, outcomes, Title("h", _("predicted")), Title("y", _("actual {name}").format(name=sample.target))
+            return (
+                (-0.04, 1.04),
+                outcomes,
+                Title("h", _("predicted chance of {label}").format(label=sample.classes[1])),
+                target,
+            )
+        return (
+            outcomes,
+            outcomes,
+            Title("h", _("predicted")),
+            Title("y", _("actual {name}").format(name=sample.target)),
+        )
 
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         problem = frame.stage.regression
@@ -76,7 +99,9 @@ class FitView(View):
             x_range, y_range = self.plot.x_range, self.plot.y_range
         y_ticks: Ticks = linear_ticks(*y_range, body.height() / TICK_SPACING[1])
         if problem.logistic and self._kind != "boundary":
-            y_ticks = [(float(value), elided(label, 70, SMALL)) for value, label in enumerate(problem.sample.classes)]
+            y_ticks = [
+                (float(value), elided(label, 70, SMALL)) for value, label in enumerate(problem.sample.classes)
+            ]
         self.plot = Plot(room_inside(body, y_ticks), x_range, y_range)
         x_ticks = linear_ticks(*x_range, self.plot.area.width() / TICK_SPACING[0])
         self.plot.draw_axes(painter, (x_ticks, y_ticks), (across, up), style)
@@ -84,9 +109,13 @@ class FitView(View):
         if self._kind == "boundary":
             self._draw_key(painter, header, problem, style)
         if self._kind != "agreement":
-            self._draw_points(painter, problem, self._rows, np.zeros(problem.size), faded(style.ink, 0.55), self._radius)
+            self._draw_points(
+                painter, problem, self._rows, np.zeros(problem.size), faded(style.ink, 0.55), self._radius
+            )
         elif problem.optimum is not None:
-            self._draw_points(painter, problem, self._rows, problem.optimum, faded(style.muted, 0.3), self._radius)
+            self._draw_points(
+                painter, problem, self._rows, problem.optimum, faded(style.muted, 0.3), self._radius
+            )
 
     def _draw_key(self, painter: QPainter, room: QRectF, problem: Regression, style: Style) -> None:
         x, y = room.left(), room.center().y() + 1
@@ -120,7 +149,10 @@ class FitView(View):
     def _hypothesis(self, problem: Regression, theta: Floats) -> Floats:
         """Its line, curve or boundary as segments in pixels, cut to the plot."""
         own, shares = problem.in_own_units(theta), np.linspace(-1, 1, 90 if problem.logistic else 2)
-        middle, half = np.mean([self.plot.x_range, self.plot.y_range], axis=1), np.ptp([self.plot.x_range, self.plot.y_range], axis=1) / 2
+        middle, half = (
+            np.mean([self.plot.x_range, self.plot.y_range], axis=1),
+            np.ptp([self.plot.x_range, self.plot.y_range], axis=1) / 2,
+        )
         if self._kind == "curve":
             heights = problem.predict(own[0] + own[1] * (middle[0] + shares * half[0]))
             units = np.column_stack([shares, (heights - middle[1]) / half[1]])
@@ -138,18 +170,24 @@ class FitView(View):
         if self._kind == "curve":
             ends = self.plot.pixels(np.column_stack([problem.sample.x[rows, 0], predicted]))
         else:
-            ends = np.column_stack([self.plot.pixels(problem.sample.y[rows, None] * [1, 0])[:, 0], places[:, 1]])
-        return np.nan_to_num(np.stack([places, ends], axis=1)).clip(area.topLeft().toTuple(), area.bottomRight().toTuple())
+            ends = np.column_stack(
+                [self.plot.pixels(problem.sample.y[rows, None] * [1, 0])[:, 0], places[:, 1]]
+            )
+        return np.nan_to_num(np.stack([places, ends], axis=1)).clip(
+            area.topLeft().toTuple(), area.bottomRight().toTuple()
+        )
 
     def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
         stage, problem, area = frame.stage, frame.stage.regression, self.plot.area
         assert problem is not None
         theta, color = frame.balls[frame.selected].theta, style.run_color(stage.colors[frame.selected])
-        self._write_hypothesis(painter, problem, stage.traces[frame.selected].path[frame.balls[frame.selected].step], color)
+        self._write_hypothesis(
+            painter, problem, stage.traces[frame.selected].path[frame.balls[frame.selected].step], color
+        )
         painter.save()
         painter.setClipRect(area.adjusted(-6, -6, 6, 6))
         labels = []
-        if frame.look.residuals and self._kind != "boundary":
+        if frame.look.residuals and (self._kind == "curve" or not problem.logistic):
             some = self._rows[:: -(-len(self._rows) // _POINTS_MOVED)]
             marks.draw_segments(painter, self._residuals(problem, some, theta), faded(color, 0.3), 1)
         if self._kind == "agreement":
@@ -160,11 +198,16 @@ class FitView(View):
             self._write_legend(painter, problem, stage.titles[frame.selected], color, style)
         else:
             for run in frame.order:
-                ink, line = style.run_color(stage.colors[run]), self._hypothesis(problem, frame.balls[run].theta)
+                ink, line = (
+                    style.run_color(stage.colors[run]),
+                    self._hypothesis(problem, frame.balls[run].theta),
+                )
                 marks.draw_segments(painter, line, style.paper, 4.2)
                 marks.draw_segments(painter, line, ink, 2.6)
                 if self.names_runs and len(line):
-                    labels.append(Label(QLineF(*line[len(line) // 2].ravel()).center(), stage.titles[run], ink, 6))
+                    labels.append(
+                        Label(QLineF(*line[len(line) // 2].ravel()).center(), stage.titles[run], ink, 6)
+                    )
             if problem.optimum is not None and len(line := self._hypothesis(problem, problem.optimum)):
                 painter.setPen(marks.pen(style.ink, 1.2, dashed=True))
                 painter.drawPolyline([QPointF(x, y) for x, y in [*line[:, 0].tolist(), line[-1, 1]]])
@@ -173,12 +216,16 @@ class FitView(View):
                 name = _("maximum likelihood") if problem.logistic else _("least squares")
                 labels.append(Label(at, name, style.ink, 7, "plain", optional=True))
         if (batch := frame.guides.batch) is not None:
-            self._draw_points(painter, problem, batch[:_POINTS_MOVED], theta, faded(color, 0.3), self._radius + 5)
+            self._draw_points(
+                painter, problem, batch[:_POINTS_MOVED], theta, faded(color, 0.3), self._radius + 5
+            )
             self._draw_points(painter, problem, batch[:_POINTS_MOVED], theta, color, self._radius + 1)
         marks.draw_labels(painter, labels, area, style, SMALL)
         painter.restore()
 
-    def _write_legend(self, painter: QPainter, problem: Regression, title: str, color: QColor, style: Style) -> None:
+    def _write_legend(
+        self, painter: QPainter, problem: Regression, title: str, color: QColor, style: Style
+    ) -> None:
         area = self.plot.area
         y = area.center().y() if problem.logistic else area.top() + 8
         box = write(painter, elided(f"● {title}", area.width() / 2, SMALL), area.left() + 8, y, color, SMALL)
@@ -196,4 +243,12 @@ class FitView(View):
                 text += " + ⋯"
                 break
             text += term
-        write(painter, text + closing, self._card.left() + MARGIN, self.plot.area.top() - 19, color, SYMBOL - 1, "math")
+        write(
+            painter,
+            text + closing,
+            self._card.left() + MARGIN,
+            self.plot.area.top() - 19,
+            color,
+            SYMBOL - 1,
+            "math",
+        )

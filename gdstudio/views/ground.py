@@ -48,9 +48,13 @@ def ground_remarks(stage: Stage) -> list[str]:
     if problem.optimum is not None:
         remarks.append(_("condition number {number}").format(number=show(problem.condition_number, 3)))
     if plane.is_slice:
-        where = _("slice through the optimum") if problem.optimum is not None else _("slice through a good fit")
+        where = (
+            _("slice through the optimum") if problem.optimum is not None else _("slice through a good fit")
+        )
         symbols = ", ".join(subscripted(problem.symbols[index]) for index in plane.indices or ())
-        way = _("along {axes}").format(axes=symbols) if symbols else _("in the plane that best holds the paths")
+        way = (
+            _("along {axes}").format(axes=symbols) if symbols else _("in the plane that best holds the paths")
+        )
         remarks.append(f"{where}, {way}")
     if isinstance(quick := quick_form(problem), Estimate) and not quick.exact:
         remarks.append(_("ground drawn from {count:,} rows").format(count=quick.rows))
@@ -76,7 +80,9 @@ class GroundView(View):
 
     def start_at(self, at: QPointF, stage: Stage) -> list[int | None]:
         """The owners of the start marks under a pixel."""
-        distances = {owner: QLineF(at, QPointF(*self.project(start))).length() for owner, start in stage.starts.items()}
+        distances = {
+            owner: QLineF(at, QPointF(*self.project(start))).length() for owner, start in stage.starts.items()
+        }
         return [owner for owner in sorted(distances, key=distances.__getitem__) if distances[owner] < 14]
 
     def draw_heading(self, painter: QPainter, card: QRectF, title: str, stage: Stage, style: Style) -> QRectF:
@@ -110,7 +116,9 @@ class GroundView(View):
     def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
         stage = frame.stage
         painter.save()
-        painter.setClipRect(self.room.adjusted(-self.ball_radius, -self.ball_radius, self.ball_radius, self.ball_radius))
+        painter.setClipRect(
+            self.room.adjusted(-self.ball_radius, -self.ball_radius, self.ball_radius, self.ball_radius)
+        )
         painter.save()
         painter.setClipRect(self.room)
         for run in frame.order:
@@ -136,8 +144,14 @@ class GroundView(View):
     def _draw_past(self, painter: QPainter, frame: Frame, run: int, style: Style) -> None:
         ball, color = frame.balls[run], style.run_color(frame.stage.colors[run])
         count = frame.stage.tracks[run].count_by(ball.step)
-        (earlier, earlier_hidden), (recent, recent_hidden) = self._tracks[run], self._split(ball.recent, frame.stage)
-        segments, hidden = np.concatenate([earlier[:count], recent]), np.concatenate([earlier_hidden[:count], recent_hidden])
+        (earlier, earlier_hidden), (recent, recent_hidden) = (
+            self._tracks[run],
+            self._split(ball.recent, frame.stage),
+        )
+        segments, hidden = (
+            np.concatenate([earlier[:count], recent]),
+            np.concatenate([earlier_hidden[:count], recent_hidden]),
+        )
         lengths = np.abs(segments[:, 1] - segments[:, 0]).sum(axis=1)
         # A tangle of thick lines would be one blot, and slow to paint.
         tangled = lengths.sum() > 12 * self.room.height()
@@ -157,7 +171,9 @@ class GroundView(View):
             if ball.position is None:
                 continue
             at = QPointF(*self.project(ball.position))
-            at.setY(min(max(at.y(), self.room.top()), self.room.bottom()) if len(ball.position) == 2 else at.y())
+            at.setY(
+                min(max(at.y(), self.room.top()), self.room.bottom()) if len(ball.position) == 2 else at.y()
+            )
             radius, remark = self.ball_radius, ""
             if ball.diverged:
                 remark = _("diverged")
@@ -169,7 +185,9 @@ class GroundView(View):
                 sharing.append(color)
             else:
                 drawn.append((at, [color]))
-            labels.append((run, Label(at, f"{title} · {remark}" if remark else title, color, self.ball_radius)))
+            labels.append(
+                (run, Label(at, f"{title} · {remark}" if remark else title, color, self.ball_radius))
+            )
         for at, colors in drawn:
             marks.draw_ball(painter, at, self.ball_radius, colors, style)
         return [label for _run, label in sorted(labels, key=lambda pair: pair[0])]
@@ -189,11 +207,15 @@ class GroundView(View):
     def draw_guides(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
         guides, ball = frame.guides, frame.balls[frame.selected]
         color, captions = style.run_color(frame.stage.colors[frame.selected]), []
-        if guides.model is not None and len(guides.model):
+        if guides.model is not None and len(guides.model) and ball.on_map:
             segments = self.project(guides.model)
             marks.draw_segments(painter, segments, faded(style.paper, 0.6), 3)
             marks.draw_segments(painter, segments[np.arange(len(segments)) % 3 < 2], color, 1.5)
-            inside = [point for point in segments[::4, 0].tolist() if self.room.adjusted(20, 20, -20, -20).contains(*point)]
+            inside = [
+                point
+                for point in segments[::4, 0].tolist()
+                if self.room.adjusted(20, 20, -20, -20).contains(*point)
+            ]
             if inside and self.names_runs:
                 at = QPointF(*min(inside, key=lambda point: point[1]))
                 captions.append(Label(at, _("quadratic model"), color, 2, "plain", optional=True))

@@ -41,7 +41,11 @@ class _Scale:
         for trace, steps in zip(stage.traces, stage.curves, strict=True):
             losses = trace.losses[steps]
             if trace.status != Status.DIVERGED:
-                kept.append(losses[(losses >= heights.low - relief / 2) & (losses <= max(heights.high, *firsts) + relief)])
+                kept.append(
+                    losses[
+                        (losses >= heights.low - relief / 2) & (losses <= max(heights.high, *firsts) + relief)
+                    ]
+                )
         if len(kept) == 1:
             kept.append(np.array([heights.low, heights.high]))
         if optimum := stage.result.optimum:
@@ -52,7 +56,9 @@ class _Scale:
             high = min(high, 2 * max(firsts) - low)
         # A log scale cannot show a negative loss, so it shows the height above the lowest instead.
         self._base = low if log and low < 0 else 0.0
-        self.title = Title(symbol, _("above its lowest, {value}").format(value=show(low)) if self._base else "")
+        self.title = Title(
+            symbol, _("above its lowest, {value}").format(value=show(low)) if self._base else ""
+        )
         if log:
             above = values[values > self._base] - self._base
             high = math.log10(above.max()) if len(above) else 0.0
@@ -65,7 +71,9 @@ class _Scale:
         if not self.log:
             return losses.clip(-1e300, 1e300)
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.where(losses >= self._base, np.maximum(np.log10(losses - self._base), self._floor), -1e3)
+            return np.where(
+                losses >= self._base, np.maximum(np.log10(losses - self._base), self._floor), -1e3
+            )
 
 
 class LossView(View):
@@ -81,7 +89,10 @@ class LossView(View):
             for run, (trace, steps) in enumerate(zip(stage.traces, stage.curves, strict=True)):
                 gaps = np.abs(trace.losses[steps] / 2 - trace.losses[-1] / 2)
                 fallen.append(float(clock.time(run, steps[np.argmax(gaps <= 0.01 * gaps[0])])))
-            self._first_span = (stage, max(2 * float(np.median(fallen)), 1.2 * min(max(fallen), 200 * clock.tick), 20 * clock.tick))
+            self._first_span = (
+                stage,
+                max(2 * float(np.median(fallen)), 1.2 * min(max(fallen), 200 * clock.tick), 20 * clock.tick),
+            )
         span = self._first_span[1] * (_ZOOM_OUT if frame.look.log_loss else 1)
         while span < frame.time:
             span *= _ZOOM_OUT
@@ -94,11 +105,15 @@ class LossView(View):
         stage, body, span = frame.stage, body_of(card), self._span(frame)
         self.draw_header(painter, card, _("Loss"), style)
         self._card, self._scale = card, _Scale(stage, frame.look.log_loss)
-        y_ticks = (log_ticks if self._scale.log else linear_ticks)(*self._scale.range, body.height() / TICK_SPACING[1])
+        y_ticks = (log_ticks if self._scale.log else linear_ticks)(
+            *self._scale.range, body.height() / TICK_SPACING[1]
+        )
         self.plot = Plot(room_inside(body, y_ticks), (0, span), self._scale.range)
         area = self.plot.area
         x_ticks = linear_ticks(0, span, area.width() / TICK_SPACING[0], whole=stage.clock.name != "epochs")
-        self.plot.draw_axes(painter, (x_ticks, y_ticks), (Title("", clock_title(stage.clock.name)), self._scale.title), style)
+        self.plot.draw_axes(
+            painter, (x_ticks, y_ticks), (Title("", clock_title(stage.clock.name)), self._scale.title), style
+        )
         if optimum := stage.result.optimum:
             at = self.plot.point(span, float(self._scale.of(np.array(optimum.loss))))
             painter.setPen(marks.pen(style.muted, 1, dashed=True))
@@ -106,7 +121,9 @@ class LossView(View):
             marks.draw_star(painter, QPointF(area.left(), at.y()), 6, style)
         self._curves = [self._curve(stage, run, span) for run in range(len(stage.traces))]
         for run in frame.order:
-            marks.draw_segments(painter, self._curves[run][0], faded(style.run_color(stage.colors[run]), 0.35), 1.3)
+            marks.draw_segments(
+                painter, self._curves[run][0], faded(style.run_color(stage.colors[run]), 0.35), 1.3
+            )
 
     def _curve(self, stage: Stage, run: int, span: float) -> tuple[Floats, Floats]:
         """The run's segments inside the plot, in pixels, and the time at which each ends."""
@@ -120,13 +137,17 @@ class LossView(View):
             times, values = times[kept], values[kept]
         low, high = self._scale.range
         with np.errstate(over="ignore"):
-            units = np.column_stack([2 * times / span - 1, (2 * (values - low) / (high - low) - 1).clip(-1e9, 1e9), times])
+            units = np.column_stack(
+                [2 * times / span - 1, (2 * (values - low) / (high - low) - 1).clip(-1e9, 1e9), times]
+            )
         segments, inside = cut_to_box(units[:-1], units[1:])
         return Plot(area, (-1, 1), (-1, 1)).pixels(segments[..., :2]), times[1:][inside]
 
     def _place(self, stage: Stage, run: int, step: float) -> QPointF:
         steps = np.array([math.floor(step), math.ceil(step)])
-        ends = np.column_stack([stage.clock.time(run, steps), self._scale.of(stage.traces[run].losses[steps])])
+        ends = np.column_stack(
+            [stage.clock.time(run, steps), self._scale.of(stage.traces[run].losses[steps])]
+        )
         return self.plot.point(*(ends[0] + step % 1 * (ends[1] - ends[0])))
 
     def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
@@ -140,16 +161,25 @@ class LossView(View):
             segments, times = self._curves[run]
             jagged = np.abs(segments[:, 1, 1] - segments[:, 0, 1]).sum() > 12 * area.height()
             color = style.run_color(stage.colors[run])
-            marks.draw_segments(painter, segments[: times.searchsorted(frame.time) + 1], color, 1 if jagged else 2.2)
+            marks.draw_segments(
+                painter, segments[: times.searchsorted(frame.time) + 1], color, 1 if jagged else 2.2
+            )
         painter.restore()
         labels = []
         for run in frame.order:
-            at, color = self._place(stage, run, stage.clock.step(run, frame.time)), style.run_color(stage.colors[run])
+            at, color = (
+                self._place(stage, run, stage.clock.step(run, frame.time)),
+                style.run_color(stage.colors[run]),
+            )
             if area.top() <= at.y() <= area.bottom():
                 marks.draw_ball(painter, at, 4.2, [color], style)
             else:
                 segments, times = self._curves[run]
-                at = QPointF(*segments[max(0, min(times.searchsorted(frame.time), len(times) - 1)), 1]) if len(times) else at
+                at = (
+                    QPointF(*segments[max(0, min(times.searchsorted(frame.time), len(times) - 1)), 1])
+                    if len(times)
+                    else at
+                )
                 marks.draw_cross(painter, at, 4, color, style)
             labels.append(Label(at, stage.titles[run], color, 5))
         if self.names_runs:
@@ -186,7 +216,9 @@ class LossView(View):
             rows.append((name, show(stage.traces[run].losses[step], 9), color))
         pitch = min(17, (self._card.height() - 16) / len(rows))
         width = max(width_of(name + value, SMALL) for name, value, _color in rows) + 30
-        box = QRectF(x + 10 if x < area.center().x() else x - 10 - width, area.top(), width, pitch * len(rows) + 8)
+        box = QRectF(
+            x + 10 if x < area.center().x() else x - 10 - width, area.top(), width, pitch * len(rows) + 8
+        )
         box.moveLeft(max(self._card.left() + 4, min(box.left(), self._card.right() - 4 - width)))
         box.moveBottom(min(box.bottom(), self._card.bottom() - 4))
         painter.setPen(marks.pen(style.rule))

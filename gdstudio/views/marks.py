@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QRadialGradient
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QRadialGradient
 from pyqtgraph.Qt.internals import PrimitiveArray
 
 from gdstudio.arrays import Floats
 from gdstudio.views.style import Style, faded
 from gdstudio.views.text import NORMAL, Face, elided, width_of, write
 
-_ROUNDED_SEGMENTS = 60  # round ends cost several times as much, and show only on a path of few steps
+_SEGMENTS_JOINED = 80
 _LONGEST_LABEL = 230
 _COST_OF_A_RING = 4  # moving a label one ring out is as bad as covering this many spots of path
 _NO_PATHS = np.empty((0, 2))
@@ -21,7 +21,12 @@ _AROUND = [(1, 0), (1, -1), (1, 1), (-1, 0), (-1, -1), (-1, 1), (0, -1.3), (0, 1
 
 
 def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
-    return QPen(QColor(color), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap)
+    return QPen(
+        QColor(color),
+        width,
+        Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
+        Qt.PenCapStyle.FlatCap,
+    )
 
 
 def joined(points: Floats) -> Floats:
@@ -30,12 +35,23 @@ def joined(points: Floats) -> Floats:
 
 
 def draw_segments(painter: QPainter, segments: Floats, color: QColor | str, width: float) -> None:
-    """Segment by segment: Qt takes seconds to outline one long line that crosses itself."""
+    """A few are stroked as one line. Many go one by one: Qt takes seconds to outline a long tangle."""
     if not len(segments):
         return
     stroke = pen(color, width)
+    if len(segments) <= _SEGMENTS_JOINED:
+        stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
+        stroke.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        path, last = QPainterPath(), None
+        for start, end in segments.tolist():
+            if start != last:
+                path.moveTo(*start)
+            path.lineTo(*end)
+            last = end
+        painter.strokePath(path, stroke)
+        return
     if stroke.color().alpha() == 255:  # overlapping ends would show through a faint line
-        stroke.setCapStyle(Qt.PenCapStyle.RoundCap if len(segments) <= _ROUNDED_SEGMENTS else Qt.PenCapStyle.SquareCap)
+        stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
     lines = PrimitiveArray(QLineF, 4)
     lines.resize(len(segments))
     lines.ndarray()[:] = segments.reshape(-1, 4)
@@ -78,7 +94,9 @@ def draw_star(painter: QPainter, at: QPointF, radius: float, style: Style) -> No
     turns = [(radius * (0.45 if k % 2 else 1), k * math.pi / 5) for k in range(10)]
     painter.setPen(pen("#1f2733", 1.1))
     painter.setBrush(QColor("#ffd84d"))
-    painter.drawPolygon(QPolygonF([at + QPointF(r * math.sin(turn), -r * math.cos(turn)) for r, turn in turns]))
+    painter.drawPolygon(
+        QPolygonF([at + QPointF(r * math.sin(turn), -r * math.cos(turn)) for r, turn in turns])
+    )
 
 
 def arrows(tails: Floats, vectors: Floats, head: float) -> Floats:
@@ -86,7 +104,9 @@ def arrows(tails: Floats, vectors: Floats, head: float) -> Floats:
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
     back = -vectors / np.maximum(lengths, 1e-9) * np.minimum(head, 0.6 * lengths)
     side, tips = back[:, ::-1] * [0.5, -0.5], tails + vectors
-    return np.concatenate([np.stack([end, tips], axis=1) for end in (tails, tips + back + side, tips + back - side)])
+    return np.concatenate(
+        [np.stack([end, tips], axis=1) for end in (tails, tips + back + side, tips + back - side)]
+    )
 
 
 class Label(NamedTuple):
@@ -99,7 +119,9 @@ class Label(NamedTuple):
     """Left out, rather than moved away, where it would cover something."""
 
 
-def _place(label: Label, size: QSizeF, room: QRectF, taken: list[QRectF], paths: Floats) -> tuple[QRectF, int] | None:
+def _place(
+    label: Label, size: QSizeF, room: QRectF, taken: list[QRectF], paths: Floats
+) -> tuple[QRectF, int] | None:
     """The nearest place that covers no label or mark, and as little of the paths as it can."""
     best, least = None, math.inf
     for ring in range(1 if label.optional else 9):
@@ -127,7 +149,12 @@ def spots_along(segments: Floats, spacing: float = 9) -> Floats:
 
 
 def draw_labels(
-    painter: QPainter, labels: Sequence[Label], room: QRectF, style: Style, size: int = NORMAL, paths: Floats = _NO_PATHS
+    painter: QPainter,
+    labels: Sequence[Label],
+    room: QRectF,
+    style: Style,
+    size: int = NORMAL,
+    paths: Floats = _NO_PATHS,
 ) -> None:
     """Each beside its mark, joined to it by a line if it had to move away."""
     taken = [QRectF(each.at, each.at).marginsAdded(QMarginsF(1, 1, 1, 1) * each.clearance) for each in labels]

@@ -47,7 +47,9 @@ class Title:
 
 def room_inside(body: QRectF, y_ticks: Ticks) -> QRectF:
     """What is left for the plot once its ticks and titles have their room."""
-    return body.adjusted(32 + max((width_of(label, SMALL) for _place, label in y_ticks), default=0), 6, -10, -38)
+    return body.adjusted(
+        32 + max((width_of(label, SMALL) for _place, label in y_ticks), default=0), 6, -10, -38
+    )
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,12 @@ class Plot:
         return np.array([left + across * (right - left), bottom + up * (top - bottom)])
 
     def draw_axes(
-        self, painter: QPainter, ticks: tuple[Ticks, Ticks], titles: tuple[Title, Title], style: Style, grid: bool = True
+        self,
+        painter: QPainter,
+        ticks: tuple[Ticks, Ticks],
+        titles: tuple[Title, Title],
+        style: Style,
+        grid: bool = True,
     ) -> None:
         area, last, widest = self.area, QRectF(), 0.0
         for place, label in ticks[0]:
@@ -80,7 +87,11 @@ class Plot:
             painter.setPen(pen(style.muted))
             painter.drawLine(QLineF(x, area.bottom(), x, area.bottom() + 3))
             x = min(x, area.right() + 16 - width_of(label, SMALL) / 2)
-            if not text_box(label, x, area.bottom() + 12, SMALL, anchor=0.5).adjusted(-6, 0, 0, 0).intersects(last):
+            if (
+                not text_box(label, x, area.bottom() + 12, SMALL, anchor=0.5)
+                .adjusted(-6, 0, 0, 0)
+                .intersects(last)
+            ):
                 last = write(painter, label, x, area.bottom() + 12, style.muted, SMALL, anchor=0.5)
         for place, label in ticks[1]:
             y = self.point(self.x_range[0], place).y()
@@ -93,4 +104,6 @@ class Plot:
             painter.setPen(pen(style.muted))
             painter.drawLine(QLineF(area.bottomLeft(), area.bottomRight()))
         titles[0].write(painter, area.center().x(), area.bottom() + 30, area.width() + 30, style)
-        titles[1].write_upright(painter, area.left() - widest - 22, area.center().y(), area.height() + 30, style)
+        titles[1].write_upright(
+            painter, area.left() - widest - 22, area.center().y(), area.height() + 30, style
+        )

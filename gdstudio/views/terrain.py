@@ -17,7 +17,7 @@ from gdstudio.views.view import pixel_ratio
 CONTOURS = 26
 CONTOUR_SHADE = 0.3
 """How much a contour line darkens the ground."""
-HEIGHT = 0.95
+HEIGHT = 1.0
 """Of the mountain, in half-widths of its floor."""
 _MOST_PIXELS = 9_000_000
 
@@ -46,7 +46,9 @@ def mesh_of(landscape: Landscape, style: Style, lit: bool) -> Mesh:
     ground = landscape.ground
     heights = np.nan_to_num(ground)
     stops = np.array([QColor(color).getRgbF() for color in style.terrain])
-    colors = np.stack([np.interp(heights, np.linspace(0, 1, len(stops)), channel) for channel in stops.T], axis=-1)
+    colors = np.stack(
+        [np.interp(heights, np.linspace(0, 1, len(stops)), channel) for channel in stops.T], axis=-1
+    )
     if lit:
         rise_y, rise_x = (_rise(ground, axis) * HEIGHT * (GRID - 1) / 2 for axis in (0, 1))
         normals = np.stack([-rise_x, -rise_y, np.ones_like(ground)], axis=-1) / [*floor_of(landscape), 1]
@@ -68,7 +70,9 @@ def mesh_of(landscape: Landscape, style: Style, lit: bool) -> Mesh:
 def _rise(ground: Floats, axis: int) -> Floats:
     """From one sample to the next; one-sided at the edge of the ground."""
     ahead, behind = np.diff(ground, axis=axis, append=np.nan), np.diff(ground, axis=axis, prepend=np.nan)
-    return np.nan_to_num(np.where(np.isnan(ahead), behind, np.where(np.isnan(behind), ahead, (ahead + behind) / 2)))
+    return np.nan_to_num(
+        np.where(np.isnan(ahead), behind, np.where(np.isnan(behind), ahead, (ahead + behind) / 2))
+    )
 
 
 class TerrainLayer:

@@ -29,7 +29,7 @@ def load_fonts() -> None:
 
 @lru_cache(maxsize=64)
 def font(size: int = NORMAL, face: Face = "plain") -> QFont:
-    result = QFont(["STIX Two Math", "Inter"] if face == "math" else ["Inter", "STIX Two Math"])
+    result = QFont(["STIX Two Math", "Inter"] if face == "math" else ["Inter"])
     result.setPixelSize(size)
     result.setWeight(QFont.Weight.DemiBold if face == "bold" else QFont.Weight.Normal)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # widths then hold at any scale
@@ -47,7 +47,9 @@ def italic(name: str) -> str:
     for letter in subscripted(name):
         script, _space, rest = unicodedata.name(letter, "").replace("LETTER ", "").partition(" ")
         known = script in ("LATIN", "GREEK") and letter.isalpha() and letter not in "hς"
-        letters.append(unicodedata.lookup(f"MATHEMATICAL ITALIC {rest}") if known else letter.replace("h", "ℎ"))
+        letters.append(
+            unicodedata.lookup(f"MATHEMATICAL ITALIC {rest}") if known else letter.replace("h", "ℎ")
+        )
     return "".join(letters)
 
 
@@ -61,7 +63,9 @@ def elided(text: str, width: float, size: int = NORMAL, face: Face = "plain") ->
     return QFontMetricsF(font(size, face)).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
-def text_box(text: str, x: float, y: float, size: int = NORMAL, face: Face = "plain", anchor: float = 0) -> QRectF:
+def text_box(
+    text: str, x: float, y: float, size: int = NORMAL, face: Face = "plain", anchor: float = 0
+) -> QRectF:
     width = width_of(text, size, face)
     return QRectF(x - anchor * width, y - 0.6 * size, width, 1.2 * size)
 

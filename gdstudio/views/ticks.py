@@ -35,7 +35,9 @@ def log_ticks(low: float, high: float, most: float) -> Ticks:
     if high - low > 2:
         powers = round_values(low, high, most, whole=True).astype(int).tolist()
         in_full = max(map(abs, powers), default=0) <= 3
-        return [(power, show(10.0**power) if in_full or not power else power_of_ten(power)) for power in powers]
+        return [
+            (power, show(10.0**power) if in_full or not power else power_of_ten(power)) for power in powers
+        ]
     values = round_values(10**low, 10**high, most)
     if high - low > 0.8:
         values = np.outer(10.0 ** np.arange(math.floor(low), math.ceil(high) + 1), [1, 2, 5]).ravel()
@@ -47,13 +49,18 @@ def height_ticks(heights: Heights, most: float) -> Ticks:
     """Placed by height from 0 to 1, and labelled with J."""
     if heights.softness is None:
         slack = 0.01 * (heights.high - heights.low)  # a valley's floor lies a little below its lowest sample
-        return [(float(heights.of(value)), label) for value, label in linear_ticks(heights.low - slack, heights.high, most)]
+        return [
+            (float(heights.of(value)), label)
+            for value, label in linear_ticks(heights.low - slack, heights.high, most)
+        ]
     ticks: Ticks = []
     for height in np.linspace(0, 1, max(3, int(most) + 1)):
         below, wanted, above = heights.loss_at(height + np.array([-0.35, 0, 0.35]) / most)
         near = np.concatenate([round_values(below, above, count) for count in (2, 6)])
         near = near[(near >= heights.low - 0.01 * (above - below)) & (near <= heights.high)]
         if len(near):
-            value = min(near, key=lambda each: (len(f"{each:.8e}".split("e")[0].strip("-0.")), abs(each - wanted)))
+            value = min(
+                near, key=lambda each: (len(f"{each:.8e}".split("e")[0].strip("-0.")), abs(each - wanted))
+            )
             ticks.append((float(heights.of(value)), show(value, 9)))
     return ticks

@@ -49,7 +49,10 @@ class Typeset:
         self._scale = min(1.0, fitting, _TALLEST / tallest, (width - 16) / max(term.width for term in pieces))
         self._lines: list[list[_Term]] = [[]]
         for term in pieces:
-            if sum(each.width + 3 for each in [*self._lines[-1], term]) * self._scale > width and self._lines[-1]:
+            if (
+                sum(each.width + 3 for each in [*self._lines[-1], term]) * self._scale > width
+                and self._lines[-1]
+            ):
                 self._lines.append([])
             self._lines[-1].append(term)
         self._cut = len(self._lines) > _MOST_LINES or len(terms) > _MOST_TERMS

@@ -40,12 +40,16 @@ class View(ABC):
         """Values under the pointer, in the views that have any."""
         return
 
-    def draw_header(self, painter: QPainter, card: QRectF, title: str, style: Style, remark: str = "") -> QRectF:
+    def draw_header(
+        self, painter: QPainter, card: QRectF, title: str, style: Style, remark: str = ""
+    ) -> QRectF:
         """Gives the room that is left in the header line."""
         y, right = card.top() + HEADER / 2 + 1, card.right() - MARGIN - self.controls_width
         left = write(painter, title, card.left() + MARGIN, y, style.ink, face="bold").right() + 12
         if remark:
-            left = write(painter, elided(remark, right - left, SMALL), left, y, style.muted, SMALL).right() + 12
+            left = (
+                write(painter, elided(remark, right - left, SMALL), left, y, style.muted, SMALL).right() + 12
+            )
         return QRectF(left, card.top(), right - left, HEADER)
 
 

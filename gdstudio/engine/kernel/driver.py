@@ -58,7 +58,9 @@ def _retire(lanes: Lanes, theta: Ints, lane: int, last: int, status: int, steps:
 
 
 @helper
-def _descend(program: Program, data: Data, lanes: Lanes, begin: int, end: int, noise: Floats, record: Floats) -> None:
+def _descend(
+    program: Program, data: Data, lanes: Lanes, begin: int, end: int, noise: Floats, record: Floats
+) -> None:
     code, sections, vectors, moves = program.code, program.sections, program.vectors, program.moves
     registers, scratch, live = lanes.registers, lanes.scratch, lanes.counters[0]
     loss, unsettled = program.scalars[wiring.LOSS], program.scalars[wiring.UNSETTLED]
@@ -136,7 +138,9 @@ def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats
     stamp = int.from_bytes(version)
 
     @entry
-    def drive(program: Program, data: Data, lanes: Lanes, begin: int, end: int, noise: Floats, record: Floats) -> int:
+    def drive(
+        program: Program, data: Data, lanes: Lanes, begin: int, end: int, noise: Floats, record: Floats
+    ) -> int:
         _descend(program, data, lanes, begin, end, noise, record)
         return stamp
 

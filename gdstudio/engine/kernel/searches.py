@@ -33,7 +33,13 @@ def _dot(a: Floats, b: Floats) -> float:
 @helper
 def _newton(scratch: Floats, size: int) -> None:
     """Solve H·p = g by elimination with full pivoting. A direction with no curvature gets no step."""
-    matrix, right, step, units, pivots = scratch[MATRIX:], scratch[GIVEN], scratch[STEP], scratch[SPARE], scratch[POINT]
+    matrix, right, step, units, pivots = (
+        scratch[MATRIX:],
+        scratch[GIVEN],
+        scratch[STEP],
+        scratch[SPARE],
+        scratch[POINT],
+    )
     for i in range(size):
         # Rescaling makes "no curvature" mean the same for a feature of any size.
         units[i] = 1 / math.sqrt(abs(matrix[i, i])) if matrix[i, i] != 0 else 1.0
@@ -77,7 +83,9 @@ def _try(
     if len(data.rows):
         height = fit_with_loss(data, first, program.sign, scratch[POINT], scratch[SLOPES])
     else:
-        play_one(program.code, program.sections[wiring.TRIAL], program.sections[wiring.TRIAL + 1], registers, lane)
+        play_one(
+            program.code, program.sections[wiring.TRIAL], program.sections[wiring.TRIAL + 1], registers, lane
+        )
         height = registers[program.scalars[wiring.TRIAL_LOSS], lane]
         for i in range(size):
             scratch[SLOPES, i] = registers[program.vectors[wiring.TRIAL_GRADIENT, i], lane]
@@ -163,7 +171,9 @@ def _bfgs(own: Floats, scratch: Floats, size: int, fresh: bool) -> bool:
 
 
 @helper
-def step_function(program: Program, data: Data, first: int, registers: Floats, lane: int, scratch: Floats) -> None:
+def step_function(
+    program: Program, data: Data, first: int, registers: Floats, lane: int, scratch: Floats
+) -> None:
     size, memory = scratch.shape[1], program.scalars[wiring.MEMORY]
     for i in range(size):
         scratch[HERE, i] = registers[program.vectors[wiring.THETA, i], lane]

@@ -59,7 +59,12 @@ def play(code: Ints, first: int, last: int, registers: Floats, lane: int, count:
     """Unsigned indices spare the check for negative ones. With a `count` of 1 the inner loops fold away."""
     left, lanes = np.uintp(lane), np.uintp(count)
     for line in range(np.uintp(first), np.uintp(last)):
-        op, out, a, b = code[line, 0], np.uintp(code[line, 1]), np.uintp(code[line, 2]), np.uintp(code[line, 3])
+        op, out, a, b = (
+            code[line, 0],
+            np.uintp(code[line, 1]),
+            np.uintp(code[line, 2]),
+            np.uintp(code[line, 3]),
+        )
         if op == Op.MUL.value:
             for i in range(lanes):
                 registers[out, left + i] = registers[a, left + i] * registers[b, left + i]

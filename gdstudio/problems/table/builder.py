@@ -15,9 +15,12 @@ from gdstudio.problems.table.columns import ColumnReader, evident_styles
 from gdstudio.problems.table.layout import Layout, is_comment, is_empty, names_columns
 from gdstudio.problems.table.model import Cell, Column, Row, Table
 
-_TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?:?|.* total|sum:?|summe|gesamt|[合总小]计[:：]?|总和", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?totals?:?|.* total|sum:?|summe|gesamt|[合总小]计[:：]?|总和", re.IGNORECASE
+)
 _SUMMARY = re.compile(
-    r"(mean|average|avg|median|min(imum)?|max(imum)?|std|stdev|sd|count|平均[值数]?|均值|total .*)[.:：]?", re.IGNORECASE
+    r"(mean|average|avg|median|min(imum)?|max(imum)?|std|stdev|sd|count|平均[值数]?|均值|total .*)[.:：]?",
+    re.IGNORECASE,
 )
 _TOTALS, _TEXT, _SHORT = N_("totals"), N_("text only"), N_("too few cells")
 _SUMMARY_ROWS = 6
@@ -60,7 +63,9 @@ class TableBuilder:
         if len(header) == width - 1 and distinct and labels and not any("." in str(c) for c in first_cells):
             return ("", *header), True
         if self._separator == " ":
-            self._notes.append(_("The line above the numbers does not match their columns, so they are numbered."))
+            self._notes.append(
+                _("The line above the numbers does not match their columns, so they are numbered.")
+            )
             return ("",) * width, False
         if max(self._layout.numeric) < len(header):
             return (*header, *[""] * width)[:width], False
@@ -69,7 +74,9 @@ class TableBuilder:
     def _name_columns(self) -> None:
         seen = Counter[str]()
         for number, index in enumerate(self._used, 1):
-            name = printable(self._titles[index])[: limits.LABEL_LENGTH] or _("column {number}").format(number=number)
+            name = printable(self._titles[index])[: limits.LABEL_LENGTH] or _("column {number}").format(
+                number=number
+            )
             seen[name] += 1
             self._readers[index].name = name if seen[name] == 1 else f"{name} ({seen[name]})"
 
@@ -145,12 +152,16 @@ class TableBuilder:
             return labelled
         columns = [reader.values() for reader in self._readers if reader.numeric]
         sums = [(column[-1], np.nansum(column[:-1])) for column in columns if not np.isnan(column[-1])]
-        return int(bool(sums) and all(total and abs(last - total) <= 1e-4 * abs(total) for last, total in sums))
+        return int(
+            bool(sums) and all(total and abs(last - total) <= 1e-4 * abs(total) for last, total in sums)
+        )
 
     def _occurs_once(self, index: int) -> bool:
         """ "Average" labels a summary if it stands in the first column, and is no class there."""
         codes = self._readers[index].values()
-        return index == self._used[0] and not np.isin(codes[:-_SUMMARY_ROWS], codes[-1:][codes[-1:] >= 0]).any()
+        return (
+            index == self._used[0] and not np.isin(codes[:-_SUMMARY_ROWS], codes[-1:][codes[-1:] >= 0]).any()
+        )
 
     def finish(self, name: str) -> Table:
         kept = np.ones(len(self._readers[0].values()), dtype=bool)
@@ -161,7 +172,9 @@ class TableBuilder:
         columns: list[Column] = [self._readers[index].finish(kept) for index in self._used]
         for reason, lines in self._left_out.items():
             listed = ", ".join(map(str, lines[:5])) + (f" … ({len(lines):,})" if len(lines) > 5 else "")
-            self._notes.append(_("Lines left out ({reason}): {lines}.").format(reason=_(reason), lines=listed))
+            self._notes.append(
+                _("Lines left out ({reason}): {lines}.").format(reason=_(reason), lines=listed)
+            )
         return Table(name, tuple(columns), tuple(self._notes))
 
 

@@ -8,9 +8,13 @@ from typing import NamedTuple
 from gdstudio.numerals import plain_marks
 from gdstudio.problems.table.model import Cell
 
-BLANKS = frozenset(["", "na", "n/a", "n.a.", "nan", "null", "<na>", "?", ".", "..", "...", "missing", "\\n", "缺失"])
+BLANKS = frozenset(
+    ["", "na", "n/a", "n.a.", "nan", "null", "<na>", "?", ".", "..", "...", "missing", "\\n", "缺失"]
+)
 # These are missing among numbers, but may be a class among words.
-_DASHES = frozenset(["-", "--", "---", "—", "——", "/", "*", "none", "nil", "nd", "n.d.", "unknown", "无", "空"])
+_DASHES = frozenset(
+    ["-", "--", "---", "—", "——", "/", "*", "none", "nil", "nd", "n.d.", "unknown", "无", "空"]
+)
 
 _CURRENCY = r"(?:US\$|R\$|[ACH]K?\$|[$€£¥₹₩₽元]|USD|EUR|GBP|CHF|CNY|RMB|JPY)"
 _AMOUNT = re.compile(

@@ -34,7 +34,9 @@ def evident_styles(cells: Sequence[Cell]) -> set[Style]:
 class ColumnReader:
     """`head` is the column's first cells, and `styles` the decimal marks seen anywhere in the table."""
 
-    def __init__(self, name: str, named: bool, head: Sequence[Cell], styles: set[Style], separator: str) -> None:
+    def __init__(
+        self, name: str, named: bool, head: Sequence[Cell], styles: set[Style], separator: str
+    ) -> None:
         self.name, self._named = name, named
         self._preview = tuple(map(text_of, head[:PREVIEW_ROWS]))
         present = [cell for cell in head if not is_missing(cell)]
@@ -114,7 +116,9 @@ class ColumnReader:
     def finish(self, kept: Flags) -> Column:
         values = self.values() if kept.all() else self.values()[kept]
         if self.numeric and not np.isnan(values).all():
-            return Column(self.name, "number", frozen(values), (), self._named, (), self._notes(), self._doubt())
+            return Column(
+                self.name, "number", frozen(values), (), self._named, (), self._notes(), self._doubt()
+            )
         used = set(np.unique(values).tolist())
         labels = sorted((key, code, text) for key, (code, text) in self._labels.items() if code in used)
         if len(labels) > 2:
@@ -133,9 +137,13 @@ class ColumnReader:
                 "{name}: {count:,} cells are not numbers, such as {cell} on line {line}.",
                 len(self._unreadable),
             )
-            notes.append(message.format(name=self.name, count=len(self._unreadable), cell=quote(cell, 20), line=line))
+            notes.append(
+                message.format(name=self.name, count=len(self._unreadable), cell=quote(cell, 20), line=line)
+            )
         if self._unit == "%":
-            notes.append(_("{name}: percentages are read as fractions, so 50% is 0.5.").format(name=self.name))
+            notes.append(
+                _("{name}: percentages are read as fractions, so 50% is 0.5.").format(name=self.name)
+            )
         return tuple(notes)
 
     def _doubt(self) -> str:

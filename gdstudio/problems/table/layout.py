@@ -31,7 +31,9 @@ def is_empty(row: Row) -> bool:
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row) and isinstance(row[0], str) and bool(re.match(r"\s*(#(?!N/A|\w+[!?]|DIV|\d)|//|%)", row[0]))
+    return (
+        bool(row) and isinstance(row[0], str) and bool(re.match(r"\s*(#(?!N/A|\w+[!?]|DIV|\d)|//|%)", row[0]))
+    )
 
 
 def names_columns(row: Row, numeric: frozenset[int]) -> bool:
@@ -43,7 +45,9 @@ def names_columns(row: Row, numeric: frozenset[int]) -> bool:
 
 
 def find_layout(rows: list[Row]) -> Layout | None:
-    numbers = [() if is_comment(row) else tuple(i for i, cell in enumerate(row) if is_number(cell)) for row in rows]
+    numbers = [
+        () if is_comment(row) else tuple(i for i, cell in enumerate(row) if is_number(cell)) for row in rows
+    ]
     votes = Counter[int]()
     for row, places in zip(rows, numbers, strict=True):
         votes[len(row)] += len(places) * len(places) * 1000 // max(len(row), 1)
@@ -84,7 +88,9 @@ def find_layout(rows: list[Row]) -> Layout | None:
     return Layout(first, width, numeric, names, digits)
 
 
-def _header(rows: list[Row], first: int, width: int, numeric: frozenset[int]) -> tuple[int, tuple[str, ...] | None]:
+def _header(
+    rows: list[Row], first: int, width: int, numeric: frozenset[int]
+) -> tuple[int, tuple[str, ...] | None]:
     own = [text_of(cell) for cell in rows[first]]
     if _is_header_of_numbers(own, rows[first], rows[first + 1 : first + 50], numeric):
         return first + 1, tuple(own)

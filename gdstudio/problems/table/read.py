@@ -59,7 +59,9 @@ def _read_workbook(content: bytes, name: str, sheet: str | None, progress: Progr
         sheets = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
         if sheet is not None and sheet not in book.sheet_names:
             cure = suggest(sheet, (each[:20] for each in sheets[:8]))
-            raise InputError(_("The workbook has no sheet {name}.").format(name=quote(sheet, 30)) + " " + cure)
+            raise InputError(
+                _("The workbook has no sheet {name}.").format(name=quote(sheet, 30)) + " " + cure
+            )
         # A cover or a summary often comes first, so the largest table is taken for the data.
         candidates = []
         for title in sheets if sheet is None else [sheet]:
@@ -75,7 +77,9 @@ def _read_workbook(content: bytes, name: str, sheet: str | None, progress: Progr
         _size, title, cells, head, layout = max(candidates, key=lambda candidate: candidate[0])
         rows = cells.to_python(False)
     except CalamineError as error:
-        message = _("{name} is damaged, locked by a password, or not a workbook. Save it again as xlsx or CSV.")
+        message = _(
+            "{name} is damaged, locked by a password, or not a workbook. Save it again as xlsx or CSV."
+        )
         raise InputError(message.format(name=quote(name))) from error
     builder = TableBuilder(head, layout, "")
     for first in range(layout.first, len(rows), _BLOCK_ROWS):

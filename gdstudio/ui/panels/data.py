@@ -25,25 +25,52 @@ class DataControls(QWidget):
     def __init__(self, studio: Studio, documents: Documents) -> None:
         super().__init__()
         self._studio = studio
-        self.dataset = Choice(_("Data set"), lambda name: name and studio.open(state({"problem": {"dataset": name}})))
+        self.dataset = Choice(
+            _("Data set"), lambda name: name and studio.open(state({"problem": {"dataset": name}}))
+        )
         buttons = []
         for text, tip, action in (
             (_("Open…"), _("Open a CSV, text or spreadsheet file."), documents.ask_to_open),
             (_("Paste"), _("Use the cells that you have copied from a spreadsheet."), documents.paste),
-            (_("Columns…"), _("See what was read, and choose the features and the target."), documents.show_table),
+            (
+                _("Columns…"),
+                _("See what was read, and choose the features and the target."),
+                documents.show_table,
+            ),
         ):
             buttons.append(QPushButton(text, toolTip=plain_tip(tip), focusPolicy=Qt.FocusPolicy.TabFocus))
             buttons[-1].clicked.connect(lambda _checked=False, action=action: action())
         self.summary = label(role="note")
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.noise = Dial(studio.store, _("Scatter"), _("The standard deviation of the noise on the points."), self._scatter)
+        self.noise = Dial(
+            studio.store, _("Scatter"), _("The standard deviation of the noise on the points."), self._scatter
+        )
         self.noise.span(0, 4)
-        self.rows = Field(_("Points"), _("How many points to make."), lambda text: self._remake(rows=read_whole_number(text)), 52)
-        self.seed = Field(_("Seed"), _("Another seed gives other points."), lambda text: self._remake(seed=read_whole_number(text)), 52)
+        self.rows = Field(
+            _("Points"),
+            _("How many points to make."),
+            lambda text: self._remake(rows=read_whole_number(text)),
+            52,
+        )
+        self.seed = Field(
+            _("Seed"),
+            _("Another seed gives other points."),
+            lambda text: self._remake(seed=read_whole_number(text)),
+            52,
+        )
         self._recipe = column(self.noise, row(self.rows, self.seed, spacing=18), spacing=3)
-        tip = _("Give each feature a mean of 0 and a standard deviation of 1, which makes the valley rounder.")
-        self.normalize = switch(_("Normalise the features"), tip, lambda on: studio.store.edit(with_columns(studio.scene, normalize=on)))
-        fill(QVBoxLayout(self), [self.dataset, row(*buttons, spacing=4), self.summary, self._recipe, self.normalize])
+        tip = _(
+            "Give each feature a mean of 0 and a standard deviation of 1, which makes the valley rounder."
+        )
+        self.normalize = switch(
+            _("Normalise the features"),
+            tip,
+            lambda on: studio.store.edit(with_columns(studio.scene, normalize=on)),
+        )
+        fill(
+            QVBoxLayout(self),
+            [self.dataset, row(*buttons, spacing=4), self.summary, self._recipe, self.normalize],
+        )
 
     def _scatter(self, value: float | None, gesture: object) -> None:
         self._remake(gesture, noise=Recipe().noise if value is None else value)
@@ -57,8 +84,13 @@ class DataControls(QWidget):
     def refresh(self) -> None:
         spec, result = self._studio.scene.problem, self._studio.result
         assert spec.table is not None
-        options = [(name, _(each.title), f"{_(each.summary)}\n{each.credit}".strip()) for name, each in presets("datasets").items()]
-        self.dataset.show_options([*([] if spec.dataset else [(None, spec.table.name, "")]), *options], spec.dataset)
+        options = [
+            (name, _(each.title), f"{_(each.summary)}\n{each.credit}".strip())
+            for name, each in presets("datasets").items()
+        ]
+        self.dataset.show_options(
+            [*([] if spec.dataset else [(None, spec.table.name, "")]), *options], spec.dataset
+        )
         self.normalize.setChecked(spec.normalize)
         self._recipe.setVisible(spec.generate is not None)
         if spec.generate:
@@ -68,7 +100,9 @@ class DataControls(QWidget):
         if result and self._studio.stage and (problem := self._studio.stage.regression):
             sample = problem.sample
             count = ngettext("{count:,} row", "{count:,} rows", len(sample.y)).format(count=len(sample.y))
-            chosen = _("{target} from {features}").format(target=sample.target, features=", ".join(sample.features))
+            chosen = _("{target} from {features}").format(
+                target=sample.target, features=", ".join(sample.features)
+            )
             lines = [] if spec.generate else [f"{count} · {chosen}"]
             lines += result.notes
             shown = [elided(line, 420, SMALL) for line in lines[: _NOTES_SHOWN + 1]]
@@ -110,8 +144,11 @@ class SliceControls(QWidget):
             problem, indices = stage.result.problem, stage.landscape.plane.indices
             names = [_("intercept"), *problem.names[1:]]
             options: list[tuple[Any, str, str]] = [
-                (index, f"{subscripted(symbol)} {names[index]}", names[index]) for index, symbol in enumerate(problem.symbols)
+                (index, f"{subscripted(symbol)} {names[index]}", names[index])
+                for index, symbol in enumerate(problem.symbols)
             ]
-            self.across.show_options([("paths", _("Plane of the paths"), ""), *options], indices[0] if indices else "paths")
+            self.across.show_options(
+                [("paths", _("Plane of the paths"), ""), *options], indices[0] if indices else "paths"
+            )
             self.up.show_options(options, indices[1] if indices else None)
             self.up.setVisible(indices is not None)

@@ -1,7 +1,16 @@
 """The box in which a formula is typed."""
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from gdstudio.errors import FormulaError, InputError
@@ -18,8 +27,11 @@ _MARK = QColor("#e0451f")
 class FormulaBox(QPlainTextEdit):
     def __init__(self, studio: Studio) -> None:
         super().__init__(accessibleName=_("Formula"), placeholderText="x^2 + 25y^2", tabChangesFocus=True)
-        self.setToolTip(plain_tip(_("Type a function of one or two variables, such as sin x cos y or |x| + y².")))
+        self.setToolTip(
+            plain_tip(_("Type a function of one or two variables, such as sin x cos y or |x| + y²."))
+        )
         self.setUndoRedoEnabled(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self._studio, self._shown = studio, ""
         self.problem = label(role="error")
@@ -29,7 +41,6 @@ class FormulaBox(QPlainTextEdit):
         self._soon.timeout.connect(lambda: self._apply(complain=False))
         self._later.timeout.connect(self._apply)
         self.textChanged.connect(self._typed)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def show_formula(self, text: str, force: bool = False) -> None:
         if text != self._shown or force:
@@ -41,10 +52,18 @@ class FormulaBox(QPlainTextEdit):
             self._complain(None)
 
     def _fit(self) -> None:
-        lines = min(max(1, int(self.document().size().height())), _MOST_LINES)
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 13)
+        block = self.document().firstBlock()
+        self.blockBoundingRect(block)  # lays the text out
+        self.setFixedHeight(
+            min(max(1, block.lineCount()), _MOST_LINES) * self.fontMetrics().lineSpacing() + 13
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
 
     def _typed(self) -> None:
+        self._fit()
         self._soon.start()
         self._later.start()
 
@@ -72,7 +91,9 @@ class FormulaBox(QPlainTextEdit):
             cursor = self.textCursor()
             # Qt counts in UTF-16 units.
             cursor.setPosition(len(text[: error.start].encode("utf-16-le")) // 2)
-            cursor.setPosition(len(text[: error.end].encode("utf-16-le")) // 2, QTextCursor.MoveMode.KeepAnchor)
+            cursor.setPosition(
+                len(text[: error.end].encode("utf-16-le")) // 2, QTextCursor.MoveMode.KeepAnchor
+            )
             look.setBackground(_MARK)
             look.setForeground(QColor("white"))
             mark.cursor, mark.format = cursor, look

@@ -24,21 +24,45 @@ class MethodSection(QWidget):
         self._studio, store = studio, studio.store
         self._lr_owner: object = None
         self.method = Choice(_("Method"), self._choose_method)
-        lr_tip = _("The learning rate. Empty the box to have a stable one chosen; a chosen one shows in grey.")
+        lr_tip = _(
+            "The learning rate. Empty the box to have a stable one chosen; a chosen one shows in grey."
+        )
         self.lr = Dial(store, _("Step size α"), lr_tip, lambda value, gesture: self._set(gesture, lr=value))
         self.dials: dict[Parameter, Dial] = {}
-        batch_tip = _("How many rows each step looks at: 1 is stochastic descent, and all of them is batch descent.")
-        self.batch = Field(_("Batch size"), batch_tip, lambda text: self._set(batch=read_whole_number(text) if text else None))
+        batch_tip = _(
+            "How many rows each step looks at: 1 is stochastic descent, and all of them is batch descent."
+        )
+        self.batch = Field(
+            _("Batch size"),
+            batch_tip,
+            lambda text: self._set(batch=read_whole_number(text) if text else None),
+        )
         self.schedule = Choice(_("Schedule"), lambda name: self._set(schedule=name))
         self.schedule.setFixedWidth(150)
-        self.noise = Dial(store, _(NOISE.title), _(NOISE.hint), lambda value, gesture: self._set(gesture, noise=value or 0.0))
-        self.name = Field(_("Label"), _("The run's name in the pictures."), lambda text: self._set(label=text), 150)
+        self.noise = Dial(
+            store,
+            _(NOISE.title),
+            _(NOISE.hint),
+            lambda value, gesture: self._set(gesture, noise=value or 0.0),
+        )
+        self.name = Field(
+            _("Label"), _("The run's name in the pictures."), lambda text: self._set(label=text), 150
+        )
         start_tip = _("A start for this run alone. Empty it to share the others'.")
-        self.start = Field(_("Own start"), start_tip, lambda text: self._set(start=read_numbers(text) if text else None), 150)
+        self.start = Field(
+            _("Own start"), start_tip, lambda text: self._set(start=read_numbers(text) if text else None), 150
+        )
         self._common, self._rare = column(spacing=4), column(spacing=4)
         schedule = row(label(_("Schedule")), None, self.schedule)
         self.more = Fold(_("Schedule, noise, more"), schedule, self.noise, self._rare, self.name, self.start)
-        parts = [label(_("SELECTED RUN"), "heading"), self.method, self.lr, self._common, self.batch, self.more]
+        parts = [
+            label(_("SELECTED RUN"), "heading"),
+            self.method,
+            self.lr,
+            self._common,
+            self.batch,
+            self.more,
+        ]
         fill(QVBoxLayout(self), parts, spacing=4)
 
     def _set(self, gesture: object = None, **changes: Any) -> None:
@@ -60,7 +84,9 @@ class MethodSection(QWidget):
     def _dial(self, parameter: Parameter) -> Dial:
         if parameter not in self.dials:
             take = partial(self._set_parameter, parameter.key)
-            self.dials[parameter] = dial = Dial(self._studio.store, _(parameter.title), _(parameter.hint), take)
+            self.dials[parameter] = dial = Dial(
+                self._studio.store, _(parameter.title), _(parameter.hint), take
+            )
             dial.span(*parameter.slider, parameter.logarithmic)
             layout = (self._rare if parameter.key in _RARE_KEYS else self._common).layout()
             assert layout is not None
@@ -73,9 +99,16 @@ class MethodSection(QWidget):
         method = METHODS[run.method]
         usable = [each for each in METHODS.values() if data or not each.batch or each is method]
         titles = {"gd": _("Batch gradient descent")} if data else {}
-        self.method.show_options([(each.name, titles.get(each.name, _(each.title)), _(each.summary)) for each in usable], run.method)
+        self.method.show_options(
+            [(each.name, titles.get(each.name, _(each.title)), _(each.summary)) for each in usable],
+            run.method,
+        )
 
-        chosen = result.runs[scene.selected].trace.plan.lr if result and len(result.runs) == len(scene.runs) else None
+        chosen = (
+            result.runs[scene.selected].trace.plan.lr
+            if result and len(result.runs) == len(scene.runs)
+            else None
+        )
         owner = (scene.selected, run.method, result.problem if result else None)
         if (lr := run.lr or chosen) and (not self.lr.spans(lr) or (result and owner != self._lr_owner)):
             decade = power_of_ten_below(2 * lr)
@@ -93,7 +126,9 @@ class MethodSection(QWidget):
 
         self.batch.setVisible(data or run.batch is not None)
         self.batch.entry.show_value(str(run.batch or ""), str(method.batch or _("all rows")))
-        self.schedule.show_options([(name, _(each.title), each.equation) for name, each in SCHEDULES.items()], run.schedule)
+        self.schedule.show_options(
+            [(name, _(each.title), each.equation) for name, each in SCHEDULES.items()], run.schedule
+        )
         if stage and len(stage.landscape.field):
             slopes = stage.landscape.field[:, len(stage.landscape.plane.box) :]
             self.noise.span(0, max(float(f"{3 * np.median(np.abs(slopes)):.1g}"), run.noise) or 1.0)

@@ -44,15 +44,31 @@ class ProblemSection(QWidget):
         self.formula = FormulaBox(studio)
         self._functions = column(self.function, self.formula, self.formula.problem)
         self.data = DataControls(studio, documents)
-        start_tip = _("Where the runs begin. Click the surface or the map to move it; empty it to have it chosen.")
+        start_tip = _(
+            "Where the runs begin. Click the surface or the map to move it; empty it to have it chosen."
+        )
         self.start = Field(_("Start"), start_tip, lambda text: self._set("start", text), 150)
-        range_tip = _("What is drawn: low and high for the first axis, then for the second. It changes no result.")
+        range_tip = _(
+            "What is drawn: low and high for the first axis, then for the second. It changes no result."
+        )
         self.range = Field(_("Range"), range_tip, lambda text: self._set("range", text), 150)
         climb_tip = _("Gradient ascent: go up the slope, to a peak.")
-        self.climb = switch(_("Climb instead"), climb_tip, lambda on: studio.edit_and_replay(replace(studio.scene, maximize=on)))
+        self.climb = switch(
+            _("Climb instead"),
+            climb_tip,
+            lambda on: studio.edit_and_replay(replace(studio.scene, maximize=on)),
+        )
         self.slice = SliceControls(studio)
         self.more = Fold(_("Range, direction"), self.range, self.climb)
-        parts = [label(_("PROBLEM"), "heading"), tabs, self._functions, self.data, self.slice, self.start, self.more]
+        parts = [
+            label(_("PROBLEM"), "heading"),
+            tabs,
+            self._functions,
+            self.data,
+            self.slice,
+            self.start,
+            self.more,
+        ]
         fill(QVBoxLayout(self), parts)
 
     def _switch(self, data: bool) -> None:
@@ -92,5 +108,7 @@ class ProblemSection(QWidget):
         self.slice.refresh()
         known = stage if settled else None
         self.start.entry.show_value(listed(spec.start), known and listed(known.result.start))
-        self.range.entry.show_value(listed(spec.range), known and listed(np.ravel(known.landscape.plane.box).tolist()))
+        self.range.entry.show_value(
+            listed(spec.range), known and listed(np.ravel(known.landscape.plane.box).tolist())
+        )
         self.climb.setChecked(scene.maximize)

@@ -2,7 +2,14 @@
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QVBoxLayout,
+    QWidget,
+)
 
 from gdstudio import limits
 from gdstudio.engine.plan import Status
@@ -31,11 +38,15 @@ class _RunRow(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return QSize(100, self.height)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
         studio, style, box, run = self._studio, self.style, QRectF(option.rect), index.row()
         selected, y = run == studio.scene.selected, box.top() + _ROW / 2
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(style.accent) if option.state & QStyle.StateFlag.State_HasFocus else Qt.PenStyle.NoPen)
+        painter.setPen(
+            QColor(style.accent) if option.state & QStyle.StateFlag.State_HasFocus else Qt.PenStyle.NoPen
+        )
         painter.setBrush(QColor(style.highlight if selected else style.paper))
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -50,7 +61,14 @@ class _RunRow(QStyledItemDelegate):
             distance = studio.result.runs[run].distance_at(studio.frame.balls[run].step)
             if studio.result.rows:
                 text = _("{distance} from the optimum").format(distance=show(distance or 0, 3))
-                write(painter, _("no optimum") if distance is None else text, box.left() + 22, y + 15, style.muted, SMALL - 1)
+                write(
+                    painter,
+                    _("no optimum") if distance is None else text,
+                    box.left() + 22,
+                    y + 15,
+                    style.muted,
+                    SMALL - 1,
+                )
         face: Face = "bold" if selected else "plain"
         title = elided(index.data(), right - box.left() - 22, NORMAL, face)
         write(painter, title, box.left() + 22, y, style.ink, NORMAL, face)
@@ -60,14 +78,20 @@ class RunsSection(QWidget):
     def __init__(self, studio: Studio, actions: Actions) -> None:
         super().__init__()
         self._studio = studio
-        self.list = QListWidget(objectName="runs", accessibleName=_("Runs"), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.list = QListWidget(
+            objectName="runs", accessibleName=_("Runs"), focusPolicy=Qt.FocusPolicy.TabFocus
+        )
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows = _RunRow(studio, self.list)
         self.list.setItemDelegate(self.rows)
-        self.list.currentRowChanged.connect(lambda index: index >= 0 and studio.store.look(selected=index + 1))
+        self.list.currentRowChanged.connect(
+            lambda index: index >= 0 and studio.store.look(selected=index + 1)
+        )
         tip = _("Race another method; there is room for {count}.").format(count=limits.RUNS)
         self.add = tool(_("+ Add a run"), "link", actions["add_run"].trigger, tip)
-        self.copy = tool(_("Duplicate"), "quiet", actions["copy_run"].trigger, _("Race the selected run against a copy."))
+        self.copy = tool(
+            _("Duplicate"), "quiet", actions["copy_run"].trigger, _("Race the selected run against a copy.")
+        )
         self.remove = tool(_("Remove"), "quiet", actions["remove_run"].trigger, _("Remove the selected run."))
         buttons = row(self.add, None, self.copy, self.remove, spacing=0)
         fill(QVBoxLayout(self), [label(_("RUNS"), "heading"), self.list, buttons], spacing=3)
@@ -81,7 +105,10 @@ class RunsSection(QWidget):
         scene = self._studio.scene
         titles, height = run_titles(scene), round(min(len(scene.runs), _ROWS_IN_SIGHT) * self.rows.height)
         self.list.blockSignals(True)
-        if titles != [self.list.item(index).text() for index in range(self.list.count())] or height != self.list.height():
+        if (
+            titles != [self.list.item(index).text() for index in range(self.list.count())]
+            or height != self.list.height()
+        ):
             self.list.clear()
             self.list.addItems(titles)
             for index, title in enumerate(titles):

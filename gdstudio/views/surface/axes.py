@@ -58,7 +58,9 @@ class Axes:
                 break
         else:
             return 0
-        if self._projection.room.contains(box) and not any(map(box.adjusted(-3, 0, 3, 0).intersects, self._taken)):
+        if self._projection.room.contains(box) and not any(
+            map(box.adjusted(-3, -2, 3, 2).intersects, self._taken)
+        ):
             marks.draw_segments(painter, np.array([[at, at + (gap - 3) * outward]]), self._style.muted, 0.8)
             self._taken.append(write(painter, text, box.left(), box.center().y(), self._style.muted, SMALL))
         return float(gap + 2 * half)
@@ -74,7 +76,10 @@ class Axes:
             outward = (last - first)[::-1] * [1, -1] / length
             outward *= np.sign(outward @ (middle - pixels(_on_floor(axis, 0, 0)))) or np.sign(outward[1])
             reach = max(
-                (self._label(painter, text, pixels(_on_floor(axis, place, side)), outward) for place, text in self._ticks[axis]),
+                (
+                    self._label(painter, text, pixels(_on_floor(axis, place, side)), outward)
+                    for place, text in self._ticks[axis]
+                ),
                 default=0,
             )
             painter.save()
@@ -85,7 +90,14 @@ class Axes:
             painter.restore()
         bottom, top = pixels(np.array([[*self._projection.post, height] for height in (0, 1)]))
         if bottom[1] - top[1] >= _SHORTEST_AXIS:
-            ticks = height_ticks(self._stage.landscape.heights, float(np.clip((bottom[1] - top[1]) / 17, 3.5, 6)))
+            ticks = height_ticks(
+                self._stage.landscape.heights, float(np.clip((bottom[1] - top[1]) / 17, 3.5, 6))
+            )
             places = [(text, pixels(np.array([*self._projection.post, height]))) for height, text in ticks]
-            left = min((at[0] - self._label(painter, text, at, np.array([-1.0, 0])) for text, at in places), default=top[0])
-            height_title(self._stage).write_upright(painter, left - 13, (bottom[1] + top[1]) / 2, room.height(), self._style)
+            left = min(
+                (at[0] - self._label(painter, text, at, np.array([-1.0, 0])) for text, at in places),
+                default=top[0],
+            )
+            title = height_title(self._stage)
+            middle = max((bottom[1] + top[1]) / 2, room.top() + title.fitted(room.height())[2] / 2 + 4)
+            title.write_upright(painter, left - 13, middle, room.height(), self._style)

@@ -51,7 +51,10 @@ def default_camera(landscape: Landscape) -> Camera:
         hidden = weights[_out_of_sight(some, eye, landscape)].sum() / (weights.sum() or 1)
         return float(-hidden - 0.004 * (camera.elevation - 36) - 0.0005 * abs(camera.azimuth - 24))
 
-    return max((Camera(turn, tilt) for turn in (24, -24, 62, -62, 118, 156, -156, -118) for tilt in (38, 48, 58)), key=merit)
+    return max(
+        (Camera(turn, tilt) for turn in (24, -24, 62, -62, 118, 156, -156, -118) for tilt in (38, 48, 58)),
+        key=merit,
+    )
 
 
 def camera_of(stage: Stage, camera: Camera | None) -> Camera:
@@ -61,7 +64,9 @@ def camera_of(stage: Stage, camera: Camera | None) -> Camera:
 class Projection:
     """From units and height to pixels in `room`, with the whole mountain fitted inside `margins`."""
 
-    def __init__(self, camera: Camera, stage: Stage, room: QRectF, margins: tuple[float, float, float, float]) -> None:
+    def __init__(
+        self, camera: Camera, stage: Stage, room: QRectF, margins: tuple[float, float, float, float]
+    ) -> None:
         self.room, self._landscape, self.eye = room, stage.landscape, _eye(camera, stage.landscape)
         turned = _axes(camera) * _world(stage.landscape)
         right, up, back = np.column_stack([turned, -0.5 * turned[:, 2]])
@@ -71,8 +76,16 @@ class Projection:
         self._matrix = np.array([right, -up, depth])
         self.post = CORNERS[np.argmin(self.pixels(np.pad(CORNERS, [(0, 0), (0, 1)]))[:, 0])]
         """The corner at which the height axis stands."""
-        outline = [np.column_stack([CORNERS, np.full(4, FLOOR)]), ground[np.ix_(lines, lines)].reshape(-1, 3), [*self.post, 1]]
-        starts = [start for start in stage.starts.values() if stage.landscape.plane.is_slice and np.abs(start).max() <= 1.01]
+        outline = [
+            np.column_stack([CORNERS, np.full(4, FLOOR)]),
+            ground[np.ix_(lines, lines)].reshape(-1, 3),
+            [*self.post, 1],
+        ]
+        starts = [
+            start
+            for start in stage.starts.values()
+            if stage.landscape.plane.is_slice and np.abs(start).max() <= 1.01
+        ]
         seen = self.pixels(np.vstack([*outline, *starts]))
         low, high = np.nanmin(seen, axis=0), np.nanmax(seen, axis=0)
         inner = room.adjusted(margins[0], margins[1], -margins[2], -margins[3])
@@ -91,7 +104,10 @@ class Projection:
         """To OpenGL's clip space, where `room` is -1 to 1."""
         x, y, depth = self._matrix
         centre, room = self.room.center(), self.room
-        across, up = 2 * (x - centre.x() * depth) / room.width(), -2 * (y - centre.y() * depth) / room.height()
+        across, up = (
+            2 * (x - centre.x() * depth) / room.width(),
+            -2 * (y - centre.y() * depth) / room.height(),
+        )
         return np.array([across, up, 2 * (depth - [0, 0, 0, _DISTANCE]), depth])
 
     def hidden(self, positions: Floats) -> Flags:

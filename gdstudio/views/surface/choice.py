@@ -17,7 +17,11 @@ _RED_TRIANGLE = Mesh(
 
 
 def best_painter() -> TerrainPainter:
-    if os.environ.get("GDSTUDIO_NO_OPENGL") or QGuiApplication.platformName() in ("offscreen", "minimal", "vnc"):
+    if os.environ.get("GDSTUDIO_NO_OPENGL") or QGuiApplication.platformName() in (
+        "offscreen",
+        "minimal",
+        "vnc",
+    ):
         return RasterPainter()
     context, surface = QOpenGLContext(), QOffscreenSurface()
     if not context.create():

@@ -96,5 +96,7 @@ class OpenGLPainter:
         GL.glViewport(0, 0, width, height)
         self._view.paint(region=(0, 0, width, height), viewport=(0, 0, width, height))
         image = QImage(width, height, QImage.Format.Format_RGBA8888_Premultiplied)
-        GL.glReadPixels(0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.frombuffer(image.bits(), np.uint8))
+        GL.glReadPixels(
+            0, 0, width, height, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.frombuffer(image.bits(), np.uint8)
+        )
         return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)

@@ -18,7 +18,14 @@ class RasterPainter:
         image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
         image.fill(0)
         pixels = np.frombuffer(image.bits(), np.uint32).reshape(height, width)
-        fill(corners, mesh.triangles, line_width, CONTOUR_SHADE, np.full((height, width), np.inf, np.float32), pixels)
+        fill(
+            corners,
+            mesh.triangles,
+            line_width,
+            CONTOUR_SHADE,
+            np.full((height, width), np.inf, np.float32),
+            pixels,
+        )
         return image
 
     def warm_up(self) -> None:

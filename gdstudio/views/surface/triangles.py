@@ -21,7 +21,11 @@ def fill(
     """Each corner is x, y, depth, contour level, red, green, blue."""
     height, width = pixels.shape
     for triangle in range(len(triangles)):
-        a, b, c = corners[triangles[triangle, 0]], corners[triangles[triangle, 1]], corners[triangles[triangle, 2]]
+        a, b, c = (
+            corners[triangles[triangle, 0]],
+            corners[triangles[triangle, 1]],
+            corners[triangles[triangle, 2]],
+        )
         area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])
         if area == 0:
             continue
@@ -31,8 +35,14 @@ def fill(
         to_b, to_c = b[3] - a[3], c[3] - a[3]
         steepness = math.sqrt((to_b * b_x + to_c * c_x) ** 2 + (to_b * b_y + to_c * c_y) ** 2) + 1e-9
         shade = line_shade * max(0.0, min(1.0, 1.5 - 3 * steepness * line_width))
-        left, right = max(0, math.ceil(min(a[0], b[0], c[0]) - 0.5)), min(width, int(max(a[0], b[0], c[0]) + 0.5))
-        top, bottom = max(0, math.ceil(min(a[1], b[1], c[1]) - 0.5)), min(height, int(max(a[1], b[1], c[1]) + 0.5))
+        left, right = (
+            max(0, math.ceil(min(a[0], b[0], c[0]) - 0.5)),
+            min(width, int(max(a[0], b[0], c[0]) + 0.5)),
+        )
+        top, bottom = (
+            max(0, math.ceil(min(a[1], b[1], c[1]) - 0.5)),
+            min(height, int(max(a[1], b[1], c[1]) + 0.5)),
+        )
         for y in range(top, bottom):
             for x in range(left, right):
                 dx, dy = x + 0.5 - a[0], y + 0.5 - a[1]

@@ -43,7 +43,9 @@ class SurfaceView(GroundView):
         for row, line in enumerate(reversed(lines)):
             write(painter, line, card.left() + MARGIN, card.bottom() - 14 - 16 * row, style.muted, SMALL)
         self.room = QRectF(body.adjusted(-4, 0, 8, -16 * len(lines)).toRect())
-        widest = max((width_of(label, SMALL) for _height, label in height_ticks(stage.landscape.heights, 5)), default=0)
+        widest = max(
+            (width_of(label, SMALL) for _height, label in height_ticks(stage.landscape.heights, 5)), default=0
+        )
         margins = (34 + widest, 10, 60 if stage.regression else 40, 24)
         self._projection = Projection(camera_of(stage, frame.look.camera), stage, self.room, margins)
 
@@ -51,7 +53,9 @@ class SurfaceView(GroundView):
         painter.save()
         painter.setClipRect(self.room)
         axes.draw_floor(painter)
-        self.terrain.draw(painter, mesh_of(stage.landscape, style, lit=True), self._projection.clip_matrix, self.room)
+        self.terrain.draw(
+            painter, mesh_of(stage.landscape, style, lit=True), self._projection.clip_matrix, self.room
+        )
         axes.draw_labels(painter)
         painter.restore()
         self.draw_futures(painter, frame, style)
