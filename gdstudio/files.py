@@ -1,15 +1,19 @@
 """Finding the shipped assets, and reading and writing users' files."""
 
+import io
 import os
 import shutil
 from pathlib import Path
 
+from gdstudio import limits
 from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries assets/ inside the package; a checkout has it alongside.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
+
+_LIKE_ASCII = ("utf-7", "hz")  # a formula's plus signs and braces could pass for these
 
 
 def read_file(path: Path, limit: int) -> bytes:
@@ -23,15 +27,14 @@ def read_file(path: Path, limit: int) -> bytes:
         raise InputError(message.format(name=quote(path.name), reason=error.strerror)) from error
 
 
-def decode(content: bytes, name: str) -> str:
+def as_text(content: bytes, name: str) -> io.TextIOWrapper:
     import chardet
 
-    encoding = chardet.detect(content, prefer_superset=True)["encoding"]
+    encoding = chardet.detect(content, max_bytes=limits.SCENE_BYTES, exclude_encodings=_LIKE_ASCII)["encoding"]
     if encoding is None:
-        raise InputError(
-            _("{name} is neither text nor a workbook. Save it as CSV or xlsx.").format(name=quote(name))
-        )
-    return content.decode(encoding, errors="replace")
+        message = _("{name} is neither text nor a workbook. Save it as CSV or xlsx.")
+        raise InputError(message.format(name=quote(name)))
+    return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace")
 
 
 def write_file(path: Path, content: bytes) -> None:

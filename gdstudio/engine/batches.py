@@ -16,7 +16,10 @@ _ROWS_SHUFFLED_AT_ONCE = 1 << 14
 def _order(rows: int, epochs: int, seed: int | None, block: int) -> Ints:
     order = np.tile(np.arange(rows), (epochs, 1))
     if seed is not None:
-        np.random.default_rng([seed, block]).permuted(order, axis=1, out=order)
+        from gdstudio.engine.kernel.shuffle import shuffle  # loads numba, which takes a while
+
+        # The raw stream is the one thing that numpy promises never to change, so saved scenes replay exactly.
+        shuffle(order, np.random.PCG64([seed, block]).random_raw(order.size // 2 + 1).view(np.uint32))
     return order.ravel()
 
 

@@ -16,7 +16,7 @@ _STATUSES = {
     wiring.STEP_LIMIT: Status.STEP_LIMIT,
     wiring.DIVERGED: Status.DIVERGED,
 }
-_WORK_PER_STRETCH = 4_000_000  # in arithmetic operations, roughly: a few milliseconds
+_WORK_PER_STRETCH = 8_000_000  # in arithmetic operations, roughly: a few milliseconds
 _WORK_ON_LOSSES = 40_000_000  # in rows
 _FEWEST_LOSSES = 100
 _FAR_ABOVE = 4  # in units of the landscape's relief

@@ -127,6 +127,16 @@ class _Builder:
         before = [*self.vectors[wiring.GRADIENT], *(entry for row in self.hessian for entry in row)]
         return before, [self.scalars[wiring.TRIAL_LOSS], *self.vectors[wiring.TRIAL_GRADIENT]]
 
+    def common_factor(self, probe: list[Node], distance: list[Node]) -> Node:
+        """The one number that the rows' gradient is multiplied by, if the rule does nothing more."""
+        op, *operands = self.graph.nodes[distance[0]]
+        gradient = self.vectors[wiring.ROWS_GRADIENT]
+        if self.plan.batch and op == Op.MUL and gradient[0] in operands and probe == self.vectors[wiring.THETA]:
+            factor = sum(operands) - gradient[0]
+            if all(self.graph.nodes[d] == (op, *sorted((factor, g))) for d, g in zip(distance, gradient, strict=True)):
+                return factor
+        return self.graph.zero
+
     def build(self) -> Compiled:
         plan, graph, vectors, method = self.plan, self.graph, self.vectors, self.plan.method
         lr, k = self.input(plan.lr), self.input(0)
@@ -153,6 +163,8 @@ class _Builder:
         for rule in rules:
             moves += [(node, rule[name]) for name, node in rule.state.items() if node in read]
             self.first_values |= {rule.state[name]: value for name, value in method.first.items()}
+        factor = self.common_factor(probe, distance) if len(moves) == 1 + len(theta) else graph.zero
+        self.scalars[wiring.COUNT], self.scalars[wiring.FACTOR] = k, factor
         each_step = [self.scalars[wiring.LOSS], *distance, *(source for _target, source in moves)]
         fixed = {lr, *graph.constants}
         for _op, node, a, b in graph.tape(each_step):
@@ -160,7 +172,7 @@ class _Builder:
                 fixed.add(node)
         needs = [
             fixed,
-            [] if self.formula else probe,
+            [] if self.formula else [*probe, factor],
             before_search,
             each_step,
             [self.scalars[wiring.UNSETTLED]],

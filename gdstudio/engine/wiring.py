@@ -33,7 +33,9 @@ UNSETTLED = 1
 TRIAL_LOSS = 2
 FIRST_TRIAL = 3
 MEMORY = 4  # the first of a step function's own registers
-SCALARS = 5
+COUNT = 5
+FACTOR = 6  # where the distance is just this times the rows' gradient; else register 0
+SCALARS = 7
 
 # A step function's own registers, from MEMORY on.
 TRIALS_KEPT = 6

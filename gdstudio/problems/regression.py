@@ -14,7 +14,8 @@ from gdstudio.problems.base import Problem, Scale
 from gdstudio.problems.boxes import Box, valley_box
 from gdstudio.problems.sample import Sample
 
-_BLOCK = 1 << 17  # numbers worked on at once: stays in the cache, and bounds memory
+_BLOCK = 1 << 16  # numbers worked on at once: stays in the cache, and bounds memory
+_ROWS_FOR_A_GUESS = 20_000
 _RANK_CUTOFF = 1e-11
 _PRECISION = 1e-8  # of a finished fit's predictions, as a share of the target's spread
 
@@ -25,7 +26,8 @@ def _blocks(array: Floats, width: int) -> Iterator[Floats]:
 
 
 def sigmoid(z: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -z))
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-z))
 
 
 class Regression(Problem):
@@ -43,14 +45,12 @@ class Regression(Problem):
         count = len(sample.features)
         self.constant = np.ptp(sample.x, axis=0) == 0
         self.shift, self.spread = np.zeros(count), np.ones(count)
-        rows = np.empty((len(sample.y), count + 2))
-        rows[:, 0], rows[:, 1:-1], rows[:, -1] = 1, sample.x, sample.y
         if normalize:
             self.shift = np.where(self.constant, sample.x[0], sample.x.mean(axis=0))
-            rows[:, 1:-1] -= self.shift
-            squares = np.einsum("ij,ij->j", rows[:, 1:-1], rows[:, 1:-1])
-            self.spread = np.where(self.constant, 1, np.sqrt(squares / len(rows)))
-            rows[:, 1:-1] /= self.spread
+            self.spread = np.where(self.constant, 1, [column.std() for column in sample.x.T])
+        rows = np.empty((len(sample.y), count + 2))
+        for part, x, y in zip(*(_blocks(each, 4 * self.size) for each in (rows, sample.x, sample.y)), strict=True):
+            part[:, 0], part[:, 1:-1], part[:, -1] = 1, (x - self.shift) / self.spread if normalize else x, y
         self.rows = frozen(rows)
 
     def in_own_units(self, point: Floats) -> Floats:
@@ -96,7 +96,8 @@ class Regression(Problem):
         """The hypothesis h, from θ·x."""
 
     @abstractmethod
-    def _cost(self, scores: Floats, targets: Floats) -> Floats: ...
+    def _costs(self, scores: Floats, targets: Floats) -> Floats:
+        """Summed over the rows, for each column of `scores`, which is overwritten."""
 
     @abstractmethod
     def _bend(self, scores: Floats) -> Floats:
@@ -107,7 +108,7 @@ class Regression(Problem):
         rows, totals = self.loss_rows, []
         for some in _blocks(points.reshape(-1, self.size), min(len(rows), 2048)):
             parts = _blocks(rows, len(some))
-            totals.append(sum(self._cost(some @ part[:, :-1].T, part[:, -1]).sum(axis=1) for part in parts))
+            totals.append(sum(self._costs(part[:, :-1] @ some.T, part[:, -1:]) for part in parts))
         return np.reshape(np.hstack(totals), points.shape[:-1]) / len(self.rows)
 
     @np.errstate(all="ignore")
@@ -126,8 +127,8 @@ class Regression(Problem):
         """The Hessian in the coordinates that `axes` spans."""
         total = np.zeros((axes.shape[1],) * 2)
         for part in _blocks(self.loss_rows, self.size):
-            design = part[:, :-1] @ axes
-            total += design.T @ (design * self._bend(part[:, :-1] @ point)[:, None])
+            design = axes.T @ part[:, :-1].T
+            total += (design * self._bend(part[:, :-1] @ point)) @ design.T
         return total / len(self.rows)
 
     @property
@@ -147,7 +148,8 @@ class Regression(Problem):
     @cached_property
     def axis_curvatures(self) -> Floats:
         """Along each parameter, at θ = 0."""
-        return np.diag(self.hessian(np.zeros(self.size)))
+        squares: Floats = (self._triangle[:, :-1] ** 2).sum(axis=0)
+        return squares * self._bend(np.zeros(1)) / len(self.rows)
 
     @cached_property
     def curvatures(self) -> tuple[float, float]:
@@ -252,8 +254,9 @@ class Linear(Regression):
     def predict(self, scores: Floats) -> Floats:
         return scores
 
-    def _cost(self, scores: Floats, targets: Floats) -> Floats:
-        return (scores - targets) ** 2 / 2
+    def _costs(self, scores: Floats, targets: Floats) -> Floats:
+        scores -= targets
+        return np.asarray(np.einsum("ij,ij->j", scores, scores) / 2)
 
     def _bend(self, scores: Floats) -> Floats:
         return np.ones_like(scores)
@@ -277,6 +280,10 @@ class Logistic(Regression):
     def _maximum_likelihood(self) -> tuple[Floats | None, Floats]:
         """Damped Newton. Where the classes separate, even in part, the curvature dies and θ runs on."""
         theta, axes = np.zeros(self.size), self._whitening
+        if len(self.rows) > 4 * _ROWS_FOR_A_GUESS:
+            guess = self.on_rows(np.array(self.rows[:: len(self.rows) // _ROWS_FOR_A_GUESS]))
+            if guess.optimum is not None and guess.rank == self.rank and self.loss(guess.optimum) < np.log(2):
+                theta = guess.optimum
         loss, early = self.loss(theta), theta
         for iteration in range(100):
             curvature = self._curvature(theta, axes)
@@ -300,10 +307,9 @@ class Logistic(Regression):
     def predict(self, scores: Floats) -> Floats:
         return sigmoid(scores)
 
-    def _cost(self, scores: Floats, targets: Floats) -> Floats:
+    def _costs(self, scores: Floats, targets: Floats) -> Floats:
         wrongness = scores * (1 - 2 * targets)
-        cost: Floats = np.maximum(wrongness, 0) + np.log1p(np.exp(-np.abs(wrongness)))
-        return cost
+        return np.asarray((np.maximum(wrongness, 0) + np.log1p(np.exp(-np.abs(wrongness)))).sum(axis=0))
 
     def _bend(self, scores: Floats) -> Floats:
         tail = np.exp(-np.abs(scores))

@@ -55,8 +55,9 @@ def find_column(table: Table, key: str | int) -> Column:
 
 
 def is_index(column: Column) -> bool:
-    counts_up = bool((np.diff(column.values[~np.isnan(column.values)]) == 1).all())
-    return counts_up and (not column.named or bool(_INDEX_NAME.fullmatch(column.name)))
+    if column.named and not _INDEX_NAME.fullmatch(column.name):
+        return False
+    return bool((np.diff(column.values[~np.isnan(column.values)]) == 1).all())
 
 
 def default_target(table: Table, features: Sequence[Column] = ()) -> Column:
@@ -103,9 +104,7 @@ def choose_sample(
         if column.labels:
             message = _("{target}: {one} counts as 1, and {zero} as 0.")
             notes.append(message.format(target=column.name, zero=column.labels[0], one=column.labels[1]))
-    x = np.empty((len(y), len(inputs)), order="F")
-    for index, column in enumerate(inputs):
-        x[:, index] = column.values[kept]
+    x = np.array([column.values if len(y) == table.rows else column.values[kept] for column in inputs]).T
     names = tuple(column.name for column in inputs)
     return Sample(names, output.name, frozen(x), frozen(y), model, classes, kept, tuple(notes))
 
@@ -123,7 +122,7 @@ def _check_columns(inputs: list[Column], output: Column) -> None:
         if column.kind == "text":
             message = _("Column {name} holds neither numbers nor just two classes. Choose another.")
             raise InputError(message.format(name=quote(column.name)))
-        size = np.nanmax(np.abs(column.values))
+        size = max(np.nanmax(column.values), -np.nanmin(column.values))
         if size > limits.COORDINATE or 0 < size < 1 / limits.COORDINATE:
             message = _("The numbers in {name} are past the limits of 1e-100 and 1e100. Change their unit.")
             raise InputError(message.format(name=quote(column.name)))

@@ -161,20 +161,21 @@ def choose_start(problem: Problem, maximize: bool, box: Box | None) -> Point:
     sloping = slopes >= 0.03 * np.quantile(slopes, 0.9)
     good = sloping & (heights >= np.quantile(heights[sloping], 0.6))
     points = np.vstack([points[good][:6], points[good][:: 1 + good.sum() // 40]])
-    return tuple(points[np.argmax(_steps_in_sight(problem, points, box, maximize))].tolist())
+    walks = _walks_in_sight(problem, points, box, maximize)
+    return tuple(points[np.argmax(walks >= 0.7 * walks.max())].tolist())
 
 
 @np.errstate(all="ignore")
-def _steps_in_sight(problem: Problem, points: Floats, box: Box, maximize: bool) -> Floats:
-    """For how many short steps straight downhill each point stays well inside the box."""
+def _walks_in_sight(problem: Problem, starts: Floats, box: Box, maximize: bool) -> Floats:
+    """How far each start gets by short steps straight downhill. A walk that leaves the box counts for less."""
     middle, half = np.mean(box, axis=1), np.ptp(box, axis=1) / 2
-    counts, inside = np.zeros(len(points)), np.ones(len(points), dtype=bool)
+    points, inside = starts, np.ones(len(starts), dtype=bool)
     for _step in range(_STEPS_FOLLOWED):
         gradient = problem.gradient(points) * (-1 if maximize else 1)
-        points = points - 0.06 * gradient / (np.abs(gradient / half).max(axis=1, keepdims=True) + 1e-300)
-        inside &= (np.abs(points - middle) < 0.96 * half).all(axis=1)
-        counts += inside
-    return counts
+        moved = points - 0.06 * gradient / (np.abs(gradient / half).max(axis=1, keepdims=True) + 1e-300)
+        inside &= (np.abs(moved - middle) < 0.96 * half).all(axis=1)
+        points = np.where(inside[:, None], moved, points)
+    return np.linalg.norm((points - starts) / half, axis=1) * np.where(inside, 1, 0.1)
 
 
 @lru_cache(maxsize=32)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from gdstudio import limits
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import decode, read_file, write_file
+from gdstudio.files import as_text, read_file, write_file
 from gdstudio.i18n import _
 from gdstudio.problems.sample import choose_sample, find_column
 from gdstudio.problems.table.read import Progress, unheard
@@ -53,9 +53,9 @@ def open_source(
 
 
 def load_scene(path: Path, progress: Progress = unheard) -> Scene:
-    text = decode(read_file(path, limits.SCENE_BYTES), path.name)
+    text = as_text(read_file(path, limits.SCENE_BYTES), path.name).read()
     try:
-        statement = tomllib.loads(re.sub(r"\r\n?", "\n", text.lstrip("\ufeff")))
+        statement = tomllib.loads(text.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
         message = _("{name} is not valid TOML: {reason}. Text goes in plain double quotes.")
         raise InputError(

@@ -15,6 +15,7 @@ from gdstudio.problems.regression import Regression
 
 _TRIAL_STEPS = 2_000
 _TRIAL_STEPS_ON_ROWS = 400  # where each step reads many rows
+_QUICK_ENOUGH = 100  # steps
 _NEARLY_ALL_ROWS = 128  # a batch this large is tuned as if it had no noise
 _LONGEST_STRIDE = 0.08  # of the problem's reach
 
@@ -74,11 +75,12 @@ def _best_of(plan: Plan, ladder: Floats) -> float:
     begin = sign * float(plan.problem.loss(np.array(plan.start)))
     arrived = (statuses == Status.CONVERGED) & (heights <= begin)
     if arrived.any():
-        # Of those that are nearly the quickest, the smallest walks most calmly.
         quickest = pack.steps[arrived].min()
         if quickest == 0:
             return float(ladder[len(ladder) // 8])  # it starts at rest, so the trials tell nothing
-        return float(ladder[arrived & (pack.steps <= 1.2 * quickest)][-1])
+        # Of those that are quick enough, a smallish one walks calmly, in steps that can be followed.
+        quick = ladder[arrived & (pack.steps <= max(1.25 * quickest, _QUICK_ENOUGH))]
+        return float(quick[int(0.6 * len(quick))])
     if not isinstance(plan.problem, Regression) and not plan.problem.scale(plan.start, plan.maximize).valleys:
         return float(ladder[4])  # there is nowhere to arrive, so any α that can be followed will do
     # None arrives. Judge each together with the next larger, which keeps a margin from instability.

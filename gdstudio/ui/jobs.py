@@ -1,12 +1,23 @@
 """A thread that works on the latest request, and drops the results of those that it has replaced."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
+
+
+def _give_way() -> None:
+    """Linux would otherwise let this thread keep the window's off its core for a 4 ms slice at a time."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may refuse
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            os.nice(10)
 
 
 class Cancelled(Exception):
@@ -74,6 +85,7 @@ class Worker(QObject):
             thread.join()
 
     def _serve(self) -> None:
+        _give_way()
         while True:
             with self._lock:
                 job, self.waiting = self.waiting, None

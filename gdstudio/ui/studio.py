@@ -150,7 +150,8 @@ class Studio(QObject):
             self._worker.submit(partial(self._work, scene, previous), self._fail, continues)
             self.progressed.emit()
         self.staged.emit()
-        self._reframe()
+        if self._frame is None or self._frame.look != scene.view:
+            self._reframe()
 
     def _work(self, scene: Scene, previous: Result | None, job: Job) -> None:
         """In the worker's thread."""

@@ -13,7 +13,7 @@ from gdstudio.arrays import Floats
 from gdstudio.views.style import Style, faded
 from gdstudio.views.text import NORMAL, Face, elided, width_of, write
 
-_SEGMENTS_JOINED = 80
+_SEGMENTS_JOINED, _LENGTH_JOINED = 80, 1_600
 _LONGEST_LABEL = 230
 _COST_OF_A_RING = 4  # moving a label one ring out is as bad as covering this many spots of path
 _NO_PATHS = np.empty((0, 2))
@@ -39,7 +39,7 @@ def draw_segments(painter: QPainter, segments: Floats, color: QColor | str, widt
     if not len(segments):
         return
     stroke = pen(color, width)
-    if len(segments) <= _SEGMENTS_JOINED:
+    if len(segments) <= _SEGMENTS_JOINED and np.abs(segments[:, 1] - segments[:, 0]).sum() < _LENGTH_JOINED:
         stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
         stroke.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         path, last = QPainterPath(), None

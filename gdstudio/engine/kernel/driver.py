@@ -16,7 +16,7 @@ from gdstudio.engine.kernel.tape import play_section
 from gdstudio.engine.wiring import Data, Lanes, Program
 
 
-@helper
+@inlined
 def _gradient_of_rows(
     data: Data, first: int, sign: float, at: Ints, into: Ints, registers: Floats, live: int, scratch: Floats
 ) -> None:
@@ -45,6 +45,14 @@ def _is_finite(vectors: Ints, registers: Floats, lane: int) -> bool:
     return True
 
 
+@inlined
+def _move(moves: Ints, registers: Floats, live: int) -> None:
+    for move in range(len(moves)):
+        target, source = np.uintp(moves[move, 0]), np.uintp(moves[move, 1])
+        for lane in range(np.uintp(live)):
+            registers[target, lane] = registers[source, lane]
+
+
 @helper
 def _retire(lanes: Lanes, theta: Ints, lane: int, last: int, status: int, steps: int) -> None:
     """Note a run's outcome, and move the last live lane into its place."""
@@ -55,6 +63,42 @@ def _retire(lanes: Lanes, theta: Ints, lane: int, last: int, status: int, steps:
     lanes.owners[lane] = lanes.owners[last]
     for register in range(len(registers)):
         registers[register, lane] = registers[register, last]
+
+
+@inlined
+def _next_batch(data: Data, first: int, turn: int) -> tuple[int, int]:
+    left = len(data.rows) - turn * data.batch
+    return (first + data.batch, turn + 1) if left > data.batch else (first + left, 0)
+
+
+@helper
+def _coast(
+    program: Program, data: Data, lanes: Lanes, k: int, end: int, first: int, turn: int, record: Floats
+) -> tuple[int, int, int]:
+    """Take steps of d = factor·g without the registers, up to the first that might end the run.
+
+    A step on one row is so cheap that moving its numbers through the tape would triple its cost.
+    """
+    registers, theta, begin = lanes.registers, program.vectors[wiring.THETA], k
+    point, gradient, size = lanes.scratch[POINT], lanes.scratch[SLOPES], np.uintp(len(theta))
+    for i in range(size):
+        point[i] = registers[theta[i], 0]
+    while k < end:
+        play_section(program.code, program.sections, wiring.LOOK, registers, 1)
+        factor = registers[program.scalars[wiring.FACTOR], 0]
+        fit(data, first, program.sign, point, gradient, False)
+        # The intercept's slope alone nearly always shows that the step is not small.
+        if not program.epsilon <= abs(factor * gradient[0]) < math.inf:
+            break
+        for i in range(size):
+            record[np.uintp(k - begin), i] = point[i]
+            point[i] -= factor * gradient[i]
+        first, turn = _next_batch(data, first, turn)
+        k += 1
+        registers[program.scalars[wiring.COUNT], 0] = k
+    for i in range(size):
+        registers[theta[i], 0] = point[i]
+    return k, first, turn
 
 
 @helper
@@ -73,7 +117,11 @@ def _descend(
     if begin == 0:
         play_section(code, sections, wiring.SETUP, registers, live)
 
-    for k in range(begin, end):
+    k = begin
+    while k < end:
+        if program.scalars[wiring.FACTOR] and live == 1 and len(record):
+            k, first, turn = _coast(program, data, lanes, k, min(end - 1, program.steps), first, turn, record[k - begin :])
+
         # 1. Gradient. A formula's is on the tape, where it shares its work with the distance.
         for i in range(noise.shape[1]):
             for lane in range(live):
@@ -119,14 +167,13 @@ def _descend(
             break
 
         # 4. Update, all coordinates and all state together.
-        for move in range(len(moves)):
-            target, source = np.uintp(moves[move, 0]), np.uintp(moves[move, 1])
-            registers[target, 0] = registers[source, 0]
-            for lane in range(1, live):
-                registers[target, lane] = registers[source, lane]
+        if live == 1:
+            _move(moves, registers, 1)
+        else:
+            _move(moves, registers, live)
         if first != ALL_ROWS:
-            turn = (turn + 1) % turns
-            first += data.batch if turn else rows - (turns - 1) * data.batch
+            first, turn = _next_batch(data, first, turn)
+        k += 1
     lanes.counters[0] = live
 
 

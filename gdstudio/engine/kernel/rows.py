@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from gdstudio.arrays import Floats
-from gdstudio.compiled import helper, inlined
+from gdstudio.compiled import helper, inlined, prefetch
 from gdstudio.engine.wiring import Data
 
+_ROWS_AHEAD = 8
 ALL_ROWS = -1
 """In place of the batch's first place in `Data.order`."""
 
@@ -16,26 +19,30 @@ def _span(data: Data, first: int) -> tuple[Floats, int, int]:
     total = data.rows.shape[0]
     if first == ALL_ROWS:
         return data.loss_rows, data.loss_rows.shape[0], total
-    count = min(data.batch, total - first % total)
+    count = min(data.batch, total - first % total) if data.batch > 1 else 1
     return data.rows, count, count
 
 
 @inlined
 def _score(rows: Floats, row: int, point: Floats, size: int) -> float:
     score = 0.0
-    for i in range(size):
-        score += rows[row, i] * point[i]
+    for i in range(np.uintp(size)):
+        score += rows[np.uintp(row), i] * point[i]
     return score
 
 
 @inlined
 def fit(data: Data, first: int, sign: float, point: Floats, gradient: Floats, with_loss: bool) -> float:
     rows, count, weight = _span(data, first)
-    size, loss = rows.shape[1] - 1, 0.0
-    for i in range(size):
-        gradient[i] = 0.0
+    size, loss, factor = rows.shape[1] - 1, 0.0, sign / weight
     for place in range(count):
-        row = place if first == ALL_ROWS else data.order[first + place]
+        row = place
+        if first != ALL_ROWS:
+            row = data.order[first + place]
+            # Shuffled rows are far apart in memory, and waiting for one takes longer than a whole step.
+            ahead = data.order[min(first + place + _ROWS_AHEAD, len(data.order) - 1)] * (size + 1)
+            for offset in range(0, size + 8, 8):
+                prefetch(rows, ahead + min(offset, size))
         score, target = _score(rows, row, point, size), rows[row, size]
         if data.logistic:
             side = 1 - 2 * target
@@ -47,11 +54,13 @@ def fit(data: Data, first: int, sign: float, point: Floats, gradient: Floats, wi
         else:
             residual = score - target
             loss += residual * residual / 2
-        for i in range(size):
-            gradient[i] += residual * rows[row, i]
-    factor = sign / weight
-    for i in range(size):
-        gradient[i] *= factor
+        residual *= factor
+        if place == 0:
+            for i in range(np.uintp(size)):
+                gradient[i] = residual * rows[np.uintp(row), i]
+        else:
+            for i in range(np.uintp(size)):
+                gradient[i] += residual * rows[np.uintp(row), i]
     return loss * factor
 
 

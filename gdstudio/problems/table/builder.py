@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdstudio import limits
-from gdstudio.arrays import Floats
 from gdstudio.errors import InputError, printable
 from gdstudio.i18n import N_, _
 from gdstudio.problems.table.cells import is_number, is_word, text_of
@@ -91,14 +91,25 @@ class TableBuilder:
         return not is_comment(row) and any(is_number(row[i]) for i in self._layout.numeric if i < len(row))
 
     @property
-    def all_plain(self) -> bool:
-        """Whether blocks of bare numbers may be given to `add_numbers`."""
-        return self._second_header is None and all(reader.plain for reader in self._readers)
+    def fields(self) -> list[str] | None:
+        """Each column's numpy type, if blocks may be read whole and given to `add_regular`."""
+        if self._second_header is None and all(reader.plain for reader in self._readers):
+            return ["f8" if reader.numeric else "O" for reader in self._readers]
+        return None
 
-    def add_numbers(self, block: Floats) -> None:
-        for reader, values in zip(self._readers, block.T, strict=True):
-            reader.add_numbers(values)
-        self._last_rows = []
+    @property
+    def decimal_commas(self) -> bool:
+        return any(reader.numeric and reader.style == "comma" for reader in self._readers)
+
+    def add_regular(self, block: NDArray[np.void]) -> bool:
+        """Refuses a block that holds a total or an infinity, which have to be reported by line."""
+        columns = [block[str(index)] for index in range(len(self._readers))]
+        for reader, cells in zip(self._readers, columns, strict=True):
+            if np.isinf(cells).any() if reader.numeric else any(map(_is_total, set(cells))):
+                return False
+        for reader, cells in zip(self._readers, columns, strict=True):
+            reader.add_numbers(cells) if reader.numeric else reader.add(cells.tolist(), ())
+        return True
 
     def add(self, rows: Sequence[Row], lines: Sequence[int]) -> None:
         width, key = self._layout.width, self._key
@@ -167,7 +178,7 @@ class TableBuilder:
         kept = np.ones(len(self._readers[0].values()), dtype=bool)
         if summaries := self._summary_rows(len(kept)):
             kept[-summaries:] = False
-            lines = [line for line, _row in self._last_rows[-summaries:]] or [self._layout.first + len(kept)]
+            lines = [line for line, _row in self._last_rows[-summaries:]]
             self._left_out.setdefault(_TOTALS, []).extend(lines)
         columns: list[Column] = [self._readers[index].finish(kept) for index in self._used]
         for reason, lines in self._left_out.items():

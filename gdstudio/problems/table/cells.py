@@ -85,7 +85,7 @@ def is_number(cell: Cell) -> bool:
 
 def is_word(cell: Cell) -> bool:
     """Text that could be a column's name, as a mistyped number could not."""
-    return not is_missing(cell) and not is_number(cell) and any(map(str.isalpha, str(cell)))
+    return not is_number(cell) and not is_missing(cell) and any(map(str.isalpha, str(cell)))
 
 
 def text_of(cell: Cell) -> str:

@@ -39,13 +39,13 @@ class ColumnReader:
     ) -> None:
         self.name, self._named = name, named
         self._preview = tuple(map(text_of, head[:PREVIEW_ROWS]))
-        present = [cell for cell in head if not is_missing(cell)]
+        present = [cell for cell in head if read_amount(cell) or not is_missing(cell)]
         amounts = [amount for amount in map(read_amount, present) if amount]
         self._unit, count = max(Counter(a.unit for a in amounts).items(), key=lambda c: c[1], default=("", 0))
         self.numeric = 2 * count >= len(present) and (count == len(present) or count >= 2)
         self._ambiguous = next((c for c in present if (a := read_amount(c)) and a.ambiguous), None)
-        self._style = self._choose_style(evident_styles(present) or styles, separator)
-        self._parts: list[Floats] = []
+        self.style = self._choose_style(evident_styles(present) or styles, separator)
+        self._values, self._count = np.empty(0), 0
         self._labels: dict[str, tuple[float, str]] = {}
         self._unreadable: list[tuple[int, Cell]] = []
 
@@ -63,11 +63,16 @@ class ColumnReader:
 
     @property
     def plain(self) -> bool:
-        """Whether a cell that Python's `float` accepts means just that."""
-        return self.numeric and not self._unit and (self._style != "comma" or self._ambiguous is None)
+        """Whether the cells are words, or numbers with no unit."""
+        return not (self.numeric and self._unit)
 
     def add_numbers(self, values: Floats) -> None:
-        self._parts.append(np.array(values))
+        end = self._count + len(values)
+        if end > len(self._values):  # spare room costs nothing until it is written to
+            grown = np.empty(end if self._count == 0 else 8 * end)
+            grown[: self._count] = self.values()
+            self._values = grown
+        self._values[self._count : end], self._count = values, end
 
     def add(self, cells: Sequence[Cell], lines: Sequence[int]) -> None:
         values = self._quick_numbers(cells) if self.numeric and not self._unit else None
@@ -78,15 +83,15 @@ class ColumnReader:
         for index in np.flatnonzero(np.isinf(values)):
             self._unreadable.append((lines[index], cells[index]))
             values[index] = np.nan
-        self._parts.append(values)
+        self.add_numbers(values)
 
     def _quick_numbers(self, cells: Sequence[Cell]) -> Floats | None:
         """The common cases, without a regular expression for each cell."""
         with suppress(ValueError, TypeError):
             text = "\n".join(cells)  # type: ignore[arg-type]  # a workbook's floats take the other road
-            if "_" in text or (self._style == "comma" and "." in text):
+            if "_" in text or (self.style == "comma" and "." in text):
                 return None
-            words = (text.replace(",", ".") if self._style == "comma" else text).split("\n")
+            words = (text.replace(",", ".") if self.style == "comma" else text).split("\n")
             if len(words) == len(cells):
                 return np.array(list(map(float, map(_QUICK_GAPS.get, words, words))))
         return None
@@ -98,7 +103,7 @@ class ColumnReader:
             return math.nan if is_missing(cell) else math.inf
         if amount.unit not in (self._unit, "" if self._unit != "%" else "%"):
             return math.inf
-        own, other = (amount.comma, amount.point) if self._style == "comma" else (amount.point, amount.comma)
+        own, other = (amount.comma, amount.point) if self.style == "comma" else (amount.point, amount.comma)
         return other if math.isnan(own) else own
 
     def _label(self, cell: Cell) -> float:
@@ -110,8 +115,7 @@ class ColumnReader:
         return self._labels.setdefault(text.casefold(), (float(len(self._labels)), text))[0]
 
     def values(self) -> Floats:
-        self._parts = [np.concatenate(self._parts)]
-        return self._parts[0]
+        return self._values[: self._count]
 
     def finish(self, kept: Flags) -> Column:
         values = self.values() if kept.all() else self.values()[kept]
@@ -147,7 +151,7 @@ class ColumnReader:
         return tuple(notes)
 
     def _doubt(self) -> str:
-        amount = read_amount(self._ambiguous) if self._style is None and self._ambiguous else None
+        amount = read_amount(self._ambiguous) if self.style is None and self._ambiguous else None
         if amount is None:
             return ""
         message = _(

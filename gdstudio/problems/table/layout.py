@@ -57,14 +57,16 @@ def find_layout(rows: list[Row]) -> Layout | None:
     full = [index for index, row in enumerate(rows) if len(row) == width and numbers[index]]
     counts = Counter(place for index in full for place in numbers[index])
     numeric = frozenset(
-        place for place, count in counts.items() if count >= sum(is_word(rows[i][place]) for i in full)
+        place
+        for place, count in counts.items()
+        if 2 * count >= len(full) or count >= sum(is_word(rows[i][place]) for i in full)
     )
 
     def role(index: int) -> str:
         row = rows[index]
         if is_empty(row) or is_comment(row):
             return "gap"
-        if names_columns(row, numeric):
+        if not numeric.issubset(numbers[index]) and names_columns(row, numeric):
             return "header"
         return "data" if numeric.intersection(numbers[index]) else "gap"
 

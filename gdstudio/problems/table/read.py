@@ -1,7 +1,7 @@
 """The ways that a table comes in: a file, pasted text, or columns in memory."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 
 from gdstudio import limits
+from gdstudio.arrays import frozen
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import decode, read_file
+from gdstudio.files import as_text, read_file
 from gdstudio.i18n import _
 from gdstudio.problems.table.builder import TableBuilder
 from gdstudio.problems.table.columns import ColumnReader, evident_styles
 from gdstudio.problems.table.layout import find_layout
-from gdstudio.problems.table.model import Cell, Table
-from gdstudio.problems.table.text import HEAD_ROWS, Progress, read_text
+from gdstudio.problems.table.model import Cell, Column, Table
+from gdstudio.problems.table.text import HEAD_ROWS, read_text
 
-__all__ = ["Progress", "read_pasted", "read_table", "table_from_columns", "table_from_data", "unheard"]
+Progress = Callable[[float], None]
+"""Told the share that is done. It may raise, to cancel."""
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK_ROWS = 2_000
@@ -34,13 +36,12 @@ def read_table(path: Path, sheet: str | None = None, progress: Progress = unhear
     content = read_file(path, limits.FILE_BYTES)
     if content.startswith(_WORKBOOK_MARKS):
         return _read_workbook(content, path.name, sheet, progress)
-    text = decode(content, path.name)
-    del content
-    return read_text(text, path.name, progress)
+    text = as_text(content, path.name)
+    return read_text(text, path.name, lambda: progress(text.buffer.tell() / len(content)))
 
 
 def read_pasted(text: str, progress: Progress = unheard) -> Table:
-    return read_text(text, _("Pasted cells"), progress)
+    return read_text(io.StringIO(text, newline=None), _("Pasted cells"), lambda: progress(0))
 
 
 def _cell(value: object) -> Cell:
@@ -94,19 +95,21 @@ def _read_workbook(content: bytes, name: str, sheet: str | None, progress: Progr
     return replace(table, notes=notes, sheet=title, sheets=tuple(sheets))
 
 
-def table_from_columns(name: str, columns: Mapping[str, Iterable[Any]], named: bool = True) -> Table:
-    read = []
+def table_from_columns(name: str, columns: Mapping[str, Iterable[Any]]) -> Table:
+    read: list[Column] = []
     for title, cells in columns.items():
         array = np.asarray(cells, dtype=object if isinstance(cells, list | tuple) else None)
         if array.ndim != 1 or not len(array) or (read and len(array) != len(read[0].values)):
             raise InputError(_("The columns must be lists of one length, with at least one row."))
-        head = [_cell(cell) for cell in array[:HEAD_ROWS].tolist()]
-        reader = ColumnReader(title, named, head, evident_styles(head), "")
         if array.dtype.kind in "fiu":
-            reader.add_numbers(np.where(np.isfinite(array), array, np.nan).astype(float))
+            values = np.array(array, dtype=float)
+            values[np.isinf(values)] = np.nan
+            read.append(Column(title, "text" if np.isnan(values).all() else "number", frozen(values)))
         else:
-            reader.add([_cell(cell) for cell in array.tolist()], range(1, len(array) + 1))
-        read.append(reader.finish(np.ones(len(array), dtype=bool)))
+            listed = [_cell(cell) for cell in array.tolist()]
+            reader = ColumnReader(title, True, listed[:HEAD_ROWS], evident_styles(listed[:HEAD_ROWS]), "")
+            reader.add(listed, range(1, len(listed) + 1))
+            read.append(reader.finish(np.ones(len(listed), dtype=bool)))
     if len(read) < 2:
         raise InputError(_("The data needs two or more columns: features and a target."))
     return Table(name, tuple(read))

@@ -4,8 +4,10 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
@@ -13,12 +15,10 @@ from gdstudio.problems.table.builder import TableBuilder
 from gdstudio.problems.table.layout import find_layout
 from gdstudio.problems.table.model import Row, Table
 
-Progress = Callable[[float], None]
-"""Told the share that is done. It may raise, to cancel."""
-
 HEAD_ROWS = 2_000
 _SNIFFED_CHARACTERS = 30_000
-_BLOCK_CHARACTERS = 200_000
+_BLOCK_CHARACTERS = 100_000
+_LONGEST_LINE = 100_000
 _ALIGNED = "  "  # columns set apart by two spaces or more, so that a name may hold one
 _SEPARATORS = ("\t", ";", ",", "|", "，", "；", _ALIGNED, " ")  # a tie goes to the earlier
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
@@ -54,34 +54,55 @@ def _choose_separator(lines: list[str]) -> str | None:
     return max(scores, key=scores.__getitem__, default=None)
 
 
-def _blocks(text: str, start: int) -> Iterator[tuple[int, str]]:
-    """Pieces that end at a line's end outside quotes, each with the place where it ends."""
-    while start < len(text):
-        end = text.find("\n", start + _BLOCK_CHARACTERS) + 1 or len(text)
-        for _try in range(100):
-            if text.count('"', start, end) % 2 == 0 or end == len(text):
+def _blocks(begun: str, text: TextIO) -> Iterator[tuple[str, bool]]:
+    """Pieces that end at a line's end outside quotes, each with whether it is the last."""
+    piece = begun
+    while True:
+        for _try in range(100 if '"' in piece else 0):
+            if piece.count('"') % 2 == 0:
                 break
-            end = text.find("\n", end) + 1 or len(text)
-        yield end, text[start:end]
-        start = end
+            piece += text.readline()
+        ahead = text.read(_BLOCK_CHARACTERS) + text.readline()
+        if len(ahead) < _BLOCK_CHARACTERS:
+            yield (piece + ahead).rstrip("\x1a\0"), True
+            return
+        yield piece, False
+        piece = ahead
 
 
-def _bare_numbers(lines: list[str], separator: str, width: int) -> np.ndarray | None:
-    if not any(lines[:5]):
+def _regular_block(piece: str, separator: str, builder: TableBuilder) -> NDArray[np.void] | None:
+    """The block through numpy's reader, several times as fast as cell by cell, if it has nothing unusual."""
+    fields = builder.fields
+    if fields is None or separator == _ALIGNED or piece.isspace():
         return None
-    try:
-        block = np.loadtxt(lines, delimiter=separator.strip(" ") or None, comments=None, ndmin=2)
-    except ValueError:
-        return None
-    return block if block.shape[1] == width and np.isfinite(block).all() else None
+    if builder.decimal_commas:
+        if "." in piece or "O" in fields or separator == ",":
+            return None
+        piece = piece.replace(",", ".")
+    layout = np.dtype([(str(index), kind) for index, kind in enumerate(fields)])
+    for _attempt in ("as it is", "with its gaps marked"):
+        try:
+            return np.loadtxt(piece.split("\n"), layout, None, separator.strip(" ") or None, ndmin=1, quotechar='"')
+        except ValueError:
+            piece = _mark_gaps(piece, separator)
+    return None
 
 
-def read_text(text: str, name: str, progress: Progress) -> Table:
-    text = text.lstrip("\ufeff").rstrip("\x1a\0")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text[: 40 * _SNIFFED_CHARACTERS].split("\n")
-    lines = lines[: min(HEAD_ROWS, len(lines) - (len(text) > 40 * _SNIFFED_CHARACTERS))]
+def _mark_gaps(piece: str, separator: str) -> str:
+    piece = f"\n{piece}"
+    for gap in ("NA", "?", *[""] * 2 * (separator != " ")):  # twice, for empty cells side by side
+        for before, after in ((separator, separator), ("\n", separator), (separator, "\n")):
+            if gap[:1] in piece:
+                piece = piece.replace(before + gap + after, f"{before}nan{after}")
+    return piece
+
+
+def read_text(text: TextIO, name: str, progress: Callable[[], None]) -> Table:
+    lines = [line.rstrip("\n") for line in islice(text, HEAD_ROWS)] or [""]
+    lines[0], lines[-1] = lines[0].lstrip("\ufeff"), lines[-1].lstrip("\ufeff").rstrip("\x1a\0")
+    if max(map(len, lines)) > _LONGEST_LINE:
+        message = _("{name} has a line of more than {count:,} characters. Put each row on its own line.")
+        raise InputError(message.format(name=quote(name), count=_LONGEST_LINE))
     lengths = np.cumsum([len(line) + 1 for line in lines])
     sniffed = max(100, int(np.searchsorted(lengths, _SNIFFED_CHARACTERS)))
     separator = _choose_separator(lines[:sniffed]) or _choose_separator(lines)
@@ -94,17 +115,15 @@ def read_text(text: str, name: str, progress: Progress) -> Table:
             raise InputError(message.format(name=quote(name)))
         builder = TableBuilder(rows, layout, " " if separator == _ALIGNED else separator)
         line = head[layout.first - 1][0] if layout.first else 0
-        for end, piece in _blocks(text, int(lengths[line - 1]) if line else 0):
-            lines = piece.split("\n")
-            block = _bare_numbers(lines, separator, layout.width) if builder.all_plain else None
-            if block is not None:
-                builder.add_numbers(block)
-            else:
-                counts, rows_read = zip(*_split((each + "\n" for each in lines), separator), strict=True)
+        for piece, last in _blocks("\n".join([*lines[line:], ""]), text):
+            # The last block, where totals stand, is always read with care.
+            block = None if last else _regular_block(piece, separator, builder)
+            if block is None or not builder.add_regular(block):
+                counts, rows_read = zip(*_split((each + "\n" for each in piece.split("\n")), separator), strict=True)
                 _refuse_runaway_quote(counts, line)
                 builder.add(rows_read, [line + count for count in counts])
-            line += len(lines) - 1
-            progress(end / len(text))
+            line += piece.count("\n")
+            progress()
     except csv.Error as error:
         message = _("{name} has a double quote that is never closed, or a cell that is far too long.")
         raise InputError(message.format(name=quote(name))) from error

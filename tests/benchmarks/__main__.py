@@ -1,0 +1,16 @@
+"""Time gdstudio beside its peers, in one run: python tests/benchmarks [engine] [tables] [window]"""
+
+import importlib
+import sys
+
+GROUPS = ("engine", "tables", "window")
+
+
+def main():
+    print("| job | gdstudio | peer | ratio | target | |\n| --- | --- | --- | --- | --- | --- |")
+    for group in sys.argv[1:] or GROUPS:
+        for row in importlib.import_module(f"bench_{group}").rows():
+            print(row, flush=True)
+
+
+main()

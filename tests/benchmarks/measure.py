@@ -1,0 +1,31 @@
+import statistics
+import time
+
+
+def seconds(job, repeats=5):
+    """The median time of `job(turn)`."""
+    times = []
+    for turn in range(repeats):
+        begun = time.perf_counter()
+        job(turn)
+        times.append(time.perf_counter() - begun)
+    return statistics.median(times)
+
+
+def shown(time):
+    return f"{time:.2f} s" if time >= 1 else f"{time * 1000:.3g} ms"
+
+
+def row(job, ours, peer="", ratio="", target="", met=None):
+    return f"| {job} | {ours} | {peer} | {ratio} | {target} | { {True: 'met', False: 'MISSED', None: ''}[met] } |"
+
+
+def faster(job, ours, peer, theirs, target):
+    ratio = theirs / ours
+    return row(job, shown(ours), f"{peer} {shown(theirs)}", f"{ratio:.0f}x faster", f"{target}x", ratio >= target)
+
+
+def within(job, ours, peer, theirs, target=None):
+    ratio = ours / theirs
+    goal, met = (f"within {target}x", ratio <= target) if target else ("", None)
+    return row(job, shown(ours), f"{peer} {shown(theirs)}", f"{ratio:.2f}x the time", goal, met)
