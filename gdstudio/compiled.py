@@ -12,6 +12,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # The loops allocate nothing, so they go without reference counts, which would cost more than a step does.
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_INNER_OPTIONS = _OPTIONS | {"no_cpython_wrapper": True}
 
 
 def entry(function: _Function) -> _Function:
@@ -21,12 +22,12 @@ def entry(function: _Function) -> _Function:
 
 def helper(function: _Function) -> _Function:
     """A function that only compiled code calls."""
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(_Function, numba.njit(**_INNER_OPTIONS)(function))
 
 
 def inlined(function: _Function) -> _Function:
     """A helper that is copied into its callers, so that constant arguments fold away."""
-    return cast(_Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(_Function, numba.njit(forceinline=True, **_INNER_OPTIONS)(function))
 
 
 @numba.extending.intrinsic

@@ -27,10 +27,12 @@ def read_file(path: Path, limit: int) -> bytes:
         raise InputError(message.format(name=quote(path.name), reason=error.strerror)) from error
 
 
-def as_text(content: bytes, name: str) -> io.TextIOWrapper:
+def as_text(content: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
     import chardet
 
-    encoding = chardet.detect(content, max_bytes=limits.SCENE_BYTES, exclude_encodings=_LIKE_ASCII)["encoding"]
+    encoding = chardet.detect(content, max_bytes=limits.SCENE_BYTES, exclude_encodings=_LIKE_ASCII)[
+        "encoding"
+    ]
     if encoding is None:
         message = _("{name} is neither text nor a workbook. Save it as CSV or xlsx.")
         raise InputError(message.format(name=quote(name)))

@@ -58,4 +58,4 @@ class Batches:
 
     def samples_seen(self, steps: Ints) -> Ints:
         epochs, turns = np.divmod(steps, self.steps_per_epoch)
-        return epochs * self.rows + turns * self.size
+        return np.asarray(epochs * self.rows + turns * self.size)

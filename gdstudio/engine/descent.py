@@ -113,13 +113,13 @@ class Descent(Pack):
         if isinstance(plan.problem, Regression):
             losses, measured = _losses_of_rows(plan.problem, record[:, :size], brief=not self.finished)
         else:
-            losses, measured = record[:, size] * self._program.sign + 0.0, None
+            losses, measured = record[:, size], None
         finite = np.isfinite(losses)
         if not finite.all():
             count, status = max(1, int(np.argmin(finite))), Status.DIVERGED
             record, losses = record[:count], losses[:count]
             measured = None if measured is None else measured[measured < count]
-        if status == Status.STEP_LIMIT and _ended_far_above(plan, losses * self._program.sign):
+        if status == Status.STEP_LIMIT and _ended_far_above(plan, losses):
             status = Status.DIVERGED
         trials = frozen(record[:-1, -wiring.TRIALS_KEPT :]) if plan.method.lr_unit == "trial" else None
         return Trace(plan, status, frozen(record[:, :size]), frozen(losses), measured, trials)
@@ -139,9 +139,10 @@ def _losses_of_rows(problem: Regression, path: Floats, brief: bool) -> tuple[Flo
         return np.interp(np.arange(len(path)), measured, problem.loss(path[measured])), measured
 
 
-def _ended_far_above(plan: Plan, heights: Floats) -> bool:
+def _ended_far_above(plan: Plan, losses: Floats) -> bool:
     """By the lowest point of the last tenth, since a noisy run can explode while half its steps fall."""
-    rise = float(heights[-max(1, (len(heights) - 1) // 10) :].min()) - float(heights[0])
+    last, first = losses[-max(1, (len(losses) - 1) // 10) :], float(losses[0])
+    rise = first - float(last.max()) if plan.maximize else float(last.min()) - first
     return rise > 0 and rise > _FAR_ABOVE * plan.problem.scale(plan.start, plan.maximize).relief
 
 

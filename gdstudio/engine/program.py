@@ -75,8 +75,8 @@ class _Builder:
         """The gradient that the method is given, and the true one at θ."""
         graph, theta = self.graph, self.vectors[wiring.THETA]
         if self.formula:
-            self.scalars[wiring.LOSS] = self.height(self.formula, theta)
-            given = true = derive(graph, self.scalars[wiring.LOSS], theta)
+            self.scalars[wiring.LOSS] = value = self.formula.emit(graph, theta)
+            given = true = derive(graph, graph.neg(value) if self.plan.maximize else value, theta)
             if probe != theta:
                 given = derive(graph, self.height(self.formula, probe), probe)
         else:
@@ -131,9 +131,17 @@ class _Builder:
         """The one number that the rows' gradient is multiplied by, if the rule does nothing more."""
         op, *operands = self.graph.nodes[distance[0]]
         gradient = self.vectors[wiring.ROWS_GRADIENT]
-        if self.plan.batch and op == Op.MUL and gradient[0] in operands and probe == self.vectors[wiring.THETA]:
+        if (
+            self.plan.batch
+            and op == Op.MUL
+            and gradient[0] in operands
+            and probe == self.vectors[wiring.THETA]
+        ):
             factor = sum(operands) - gradient[0]
-            if all(self.graph.nodes[d] == (op, *sorted((factor, g))) for d, g in zip(distance, gradient, strict=True)):
+            if all(
+                self.graph.nodes[d] == (op, *sorted((factor, g)))
+                for d, g in zip(distance, gradient, strict=True)
+            ):
                 return factor
         return self.graph.zero
 

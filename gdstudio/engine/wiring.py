@@ -28,7 +28,7 @@ TRIAL_GRADIENT = 10
 VECTORS = 11
 
 # Places in `Program.scalars`.
-LOSS = 0  # what is descended, or zero where the rows give it
+LOSS = 0  # a formula's J; zero for a regression, whose J is found from the path
 UNSETTLED = 1
 TRIAL_LOSS = 2
 FIRST_TRIAL = 3

@@ -17,7 +17,7 @@ def box_around(middle: Floats, half_widths: Floats) -> Box:
 
 
 def valley_box(middle: Floats, half_widths: Floats) -> Box:
-    """Nearly square if the widths are alike. A narrow side is widened a little, so that it still looks narrow."""
+    """Square if the widths are alike. A narrow side is widened, so that the valley looks narrow in it."""
     widest = half_widths.max()
     least = widest if widest < 2.5 * half_widths.min() else np.minimum(widest / 2, 3 * half_widths)
     return tidy(_box(middle, np.maximum(half_widths, least)))

@@ -28,7 +28,7 @@ def generate(recipe: Recipe) -> Table:
     if recipe.shape == "line":
         columns = {"x": draws[:, 2], "y": 3 + 0.8 * draws[:, 2] + recipe.noise * draws[:, 0]}
     else:
-        second = np.arange(recipe.rows) % 2.0
+        second = (np.arange(recipe.rows) % 2).astype(np.float64)
         spread = recipe.noise * draws[:, :2].T
         columns = {"x1": 3 + 3 * second + spread[0], "x2": 4 + 2 * second + spread[1], "y": second}
     numbers = (Column(name, "number", frozen(values.round(4))) for name, values in columns.items())

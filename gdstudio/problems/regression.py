@@ -27,7 +27,7 @@ def _blocks(array: Floats, width: int) -> Iterator[Floats]:
 
 def sigmoid(z: Floats) -> Floats:
     with np.errstate(over="ignore"):
-        return 1 / (1 + np.exp(-z))
+        return np.reciprocal(1 + np.exp(-z))
 
 
 class Regression(Problem):
@@ -49,7 +49,9 @@ class Regression(Problem):
             self.shift = np.where(self.constant, sample.x[0], sample.x.mean(axis=0))
             self.spread = np.where(self.constant, 1, [column.std() for column in sample.x.T])
         rows = np.empty((len(sample.y), count + 2))
-        for part, x, y in zip(*(_blocks(each, 4 * self.size) for each in (rows, sample.x, sample.y)), strict=True):
+        for part, x, y in zip(
+            *(_blocks(each, 4 * self.size) for each in (rows, sample.x, sample.y)), strict=True
+        ):
             part[:, 0], part[:, 1:-1], part[:, -1] = 1, (x - self.shift) / self.spread if normalize else x, y
         self.rows = frozen(rows)
 

@@ -86,8 +86,14 @@ def choose_sample(
     inputs = list(dict.fromkeys(find_column(table, key) for key in features or ()))
     output = default_target(table, inputs) if target is None else find_column(table, target)
     inputs = inputs or default_features(table, output)
+    unused = (
+        [] if features else [each.name for each in table.columns if each is not output and each not in inputs]
+    )
     _check_columns(inputs, output)
     kept, notes = _complete_rows(table, [*inputs, output])
+    if unused:
+        names = ", ".join(unused[:8]) + " …" * (len(unused) > 8)
+        notes.append(_("Not used, being text, constant or an index: {names}.").format(names=names))
     y = output.values[kept]
     levels = np.unique(y[:1000]) if len(np.unique(y[:1000])) > 2 else np.unique(y)
     two_classes = bool(output.labels) or levels.tolist() in ([0, 1], [-1, 1])
@@ -105,8 +111,8 @@ def choose_sample(
             message = _("{target}: {one} counts as 1, and {zero} as 0.")
             notes.append(message.format(target=column.name, zero=column.labels[0], one=column.labels[1]))
     x = np.array([column.values if len(y) == table.rows else column.values[kept] for column in inputs]).T
-    names = tuple(column.name for column in inputs)
-    return Sample(names, output.name, frozen(x), frozen(y), model, classes, kept, tuple(notes))
+    features = tuple(column.name for column in inputs)
+    return Sample(features, output.name, frozen(x), frozen(y), model, classes, kept, tuple(notes))
 
 
 def _check_columns(inputs: list[Column], output: Column) -> None:

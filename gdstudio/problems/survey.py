@@ -152,7 +152,7 @@ def choose_start(problem: Problem, maximize: bool, box: Box | None) -> Point:
     low, high = np.transpose(box)
     shares = np.vstack([_STARTS[:, : problem.size], _samples(((0.08, 0.92),) * problem.size)])
     digits = (-np.floor(np.log10((high - low) / 50))).astype(int)
-    points = np.stack([*map(np.round, (low + shares * (high - low)).T, digits)], axis=-1) + 0.0
+    points: Floats = np.stack([*map(np.round, (low + shares * (high - low)).T, digits)], axis=-1) + 0.0
     heights, slopes = _heights(problem, points, maximize), _slopes(problem, points)
     usable = np.isfinite(heights) & np.isfinite(slopes)
     if not usable.any():
@@ -167,7 +167,7 @@ def choose_start(problem: Problem, maximize: bool, box: Box | None) -> Point:
 
 @np.errstate(all="ignore")
 def _walks_in_sight(problem: Problem, starts: Floats, box: Box, maximize: bool) -> Floats:
-    """How far each start gets by short steps straight downhill. A walk that leaves the box counts for less."""
+    """How far each start gets by short steps straight downhill. Leaving the box counts against it."""
     middle, half = np.mean(box, axis=1), np.ptp(box, axis=1) / 2
     points, inside = starts, np.ones(len(starts), dtype=bool)
     for _step in range(_STEPS_FOLLOWED):
@@ -175,7 +175,7 @@ def _walks_in_sight(problem: Problem, starts: Floats, box: Box, maximize: bool) 
         moved = points - 0.06 * gradient / (np.abs(gradient / half).max(axis=1, keepdims=True) + 1e-300)
         inside &= (np.abs(moved - middle) < 0.96 * half).all(axis=1)
         points = np.where(inside[:, None], moved, points)
-    return np.linalg.norm((points - starts) / half, axis=1) * np.where(inside, 1, 0.1)
+    return np.asarray(np.linalg.norm((points - starts) / half, axis=1) * np.where(inside, 1, 0.1))
 
 
 @lru_cache(maxsize=32)

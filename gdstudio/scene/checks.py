@@ -110,7 +110,7 @@ def check(scene: Scene) -> Scene:
     check_within("epsilon", scene.epsilon or 0, 0, limits.COORDINATE)
     check_within("seed", scene.seed, 0, limits.SEED)
     _check_text("title", scene.title)
-    starts = [("start", owner.start) for owner in (scene.problem, *scene.runs)]
+    starts = [("start", start) for start in (scene.problem.start, *(run.start for run in scene.runs))]
     for key, numbers in (*starts, ("range", scene.problem.range)):
         for number in numbers or ():
             check_within(key, number, -limits.COORDINATE, limits.COORDINATE)

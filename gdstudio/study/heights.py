@@ -40,7 +40,7 @@ class Heights:
 def choose_heights(
     losses: Floats, also: tuple[float, ...] = (), maximize: bool = False, walked: float | None = None
 ) -> Heights:
-    """For these samples of J, and some values that must be in sight too. Runs stay below `walked`, if known."""
+    """For samples of J, and values that must `also` be in sight. Runs stay below `walked`, if known."""
     finite = np.clip(losses[np.isfinite(losses)], -1e300, 1e300)
     if not len(finite):
         finite = np.array(also or (0.0,))

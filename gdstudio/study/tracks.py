@@ -33,7 +33,7 @@ class Track:
 def positions(trace: Trace, landscape: Landscape, steps: slice | Ints) -> Floats:
     plane = landscape.plane
     units = plane.to_unit(plane.place(trace.path[steps]))
-    both = np.concatenate([units, landscape.heights.of(trace.losses[steps])[:, None]], axis=1)
+    both: Floats = np.concatenate([units, landscape.heights.of(trace.losses[steps])[:, None]], axis=1)
     # Very far points are drawn in along their own direction, so that cutting to the box stays accurate.
     both = np.maximum(np.minimum(both, 1e300), -1e300)
     both[:, :-1] /= np.maximum(1, np.abs(both[:, :-1]).max(axis=1, keepdims=True) / 1e9)

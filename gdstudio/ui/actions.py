@@ -144,9 +144,7 @@ def _explain_mouse(window: QMainWindow) -> None:
 
 
 def _about(window: QMainWindow) -> None:
-    text = _(
-        "gdstudio {version} shows gradient descent walking down the mountain. It is free under the MIT licence."
-    )
+    text = _("gdstudio {version} shows gradient descent walking down the mountain. MIT licence.")
     QMessageBox.about(window, _("About gdstudio"), text.format(version=metadata.version("gdstudio")))
 
 
@@ -187,7 +185,8 @@ def build_menus(window: QMainWindow, studio: Studio, documents: Documents, dark:
         action = actions[command.name]
         action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
         action.setCheckable(command.checked is not None)
-        action.triggered.connect(lambda _checked=False, do=command.do: (do(), refresh()))
+        action.triggered.connect(lambda _checked=False, do=command.do: do())
+        action.triggered.connect(refresh)
     for title, entries in menus.items():
         menu = window.menuBar().addMenu(title)
         for entry in entries:

@@ -13,7 +13,7 @@ from gdstudio.scene.model import Scene
 from gdstudio.ui.window import Window
 from gdstudio.views.text import font, load_fonts
 
-_SWITCH_INTERVAL = 2e-4  # seconds: Python in the worker then cannot hold up a frame
+_SWITCH_INTERVAL = 5e-5  # seconds: Python in the worker then cannot hold up a frame
 
 
 def _require_display() -> None:
@@ -21,7 +21,7 @@ def _require_display() -> None:
     named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
     if sys.platform == "linux" and not named:
         message = _(
-            "There is no display to open the window on. A picture needs none:\n  {command} export -o descent.png"
+            "There is no display for the window. A picture needs none:\n  {command} export -o descent.png"
         )
         raise InputError(message.format(command=os.environ.get("GDSTUDIO_COMMAND", "gdstudio")))
 

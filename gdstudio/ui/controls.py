@@ -3,7 +3,7 @@
 import html
 import math
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPushButton,
     QSlider,
     QStyledItemDelegate,
     QToolButton,
@@ -26,6 +27,7 @@ from gdstudio.numerals import editable, read_number
 from gdstudio.ui.store import Store
 from gdstudio.ui.theme import icon
 
+_Widget = TypeVar("_Widget", bound=QWidget)
 _FOLD_GREY = "#7c8899"  # reads in both themes
 _NOTCHES = 1000
 _HANDLE = 14  # pixels wide, as in the style sheet
@@ -43,6 +45,21 @@ def plain_tip(text: str) -> str:
     return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>" if text else ""
 
 
+def described(widget: _Widget, name: str, tip: str = "") -> _Widget:
+    """A click does not give it the focus, so that Space and the arrows go on steering the replay."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tip(tip))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
+def push(text: str, clicked: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    button = described(QPushButton(text), text, tip)
+    button.setProperty("role", role)
+    button.clicked.connect(lambda: clicked())
+    return button
+
+
 def label(text: str = "", role: str = "") -> QLabel:
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=role in ("note", "error"))
     widget.setProperty("role", role)
@@ -55,7 +72,8 @@ def set_note(widget: QLabel, text: str) -> None:
 
 
 def tool(text: str, role: str, clicked: Callable[[], object] | None = None, tip: str = "") -> QToolButton:
-    button = QToolButton(text=text, toolTip=plain_tip(tip), focusPolicy=Qt.FocusPolicy.TabFocus)
+    button = described(QToolButton(), text, tip)
+    button.setText(text)
     button.setProperty("role", role)
     if clicked:
         button.clicked.connect(lambda: clicked())
@@ -63,7 +81,7 @@ def tool(text: str, role: str, clicked: Callable[[], object] | None = None, tip:
 
 
 def switch(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
-    box = QCheckBox(text, toolTip=plain_tip(tip), focusPolicy=Qt.FocusPolicy.TabFocus)
+    box = described(QCheckBox(text), text, tip)
     box.clicked.connect(lambda: clicked(box.isChecked()))
     return box
 
@@ -97,7 +115,8 @@ class Entry(QLineEdit):
     refused = Signal(str)
 
     def __init__(self, name: str, take: Callable[[str], object], width: int) -> None:
-        super().__init__(accessibleName=name, alignment=Qt.AlignmentFlag.AlignRight)
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self.setAccessibleName(name)
         self.setFixedWidth(width)
         self._take, self._shown = take, ""
         self.editingFinished.connect(self._commit)
@@ -152,7 +171,8 @@ class Field(QWidget):
 
 class Slider(QSlider):
     def __init__(self, name: str, notches: int = _NOTCHES) -> None:
-        super().__init__(Qt.Orientation.Horizontal, accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(Qt.Orientation.Horizontal)
+        described(self, name)
         self.setRange(0, notches)
         self.setSingleStep(notches // 100)
         self.setPageStep(notches // 10)
@@ -221,7 +241,8 @@ class Dial(Field):
 
 class Choice(QComboBox):
     def __init__(self, name: str, take: Callable[[Any], object]) -> None:
-        super().__init__(accessibleName=name, maxVisibleItems=20, focusPolicy=Qt.FocusPolicy.TabFocus)
+        super().__init__(maxVisibleItems=20)
+        described(self, name)
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._options: list[tuple[Any, str, str]] = []

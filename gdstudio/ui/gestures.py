@@ -152,7 +152,7 @@ class EditPoint(Gesture):
         ranges = np.array([plot.x_range, plot.y_range])
         place = plot.values(at).clip(*ranges.T)
         x[self._index], y[self._index] = map(round_to_scale, place, np.ptp(ranges, axis=1) / 400)
-        self._apply(x, (y > 0.5) * 1.0 if self._sample.model == "logistic" else y)
+        self._apply(x, (y > 0.5).astype(float) if self._sample.model == "logistic" else y)
 
     def _apply(self, x: Floats, y: Floats) -> None:
         assert self._table is not None

@@ -16,7 +16,8 @@ _WIDEST = 640
 
 class Notice(QFrame):
     def __init__(self, board: QWidget, studio: Studio, documents: Documents) -> None:
-        super().__init__(board, objectName="notice")
+        super().__init__(board)
+        self.setObjectName("notice")
         self._board, self._studio, self._documents = board, studio, documents
         self._told: tuple[str, bool] | None = None
         self._slow = False

@@ -47,12 +47,8 @@ class Readout(QWidget):
         regression = frame.stage.regression
         if regression is None:
             names = ", ".join(map(subscripted, problem.symbols))
-            return [
-                (
-                    f"{loss_text}     {names if problem.size == 1 else f'({names})'} = {show_point(trace.path[step])}",
-                    outcome,
-                )
-            ]
+            names = names if problem.size == 1 else f"({names})"
+            return [(f"{loss_text}     {names} = {show_point(trace.path[step])}", outcome)]
         walked = _("as walked, normalised: θ = {theta}").format(theta=show_point(trace.path[step]))
         second = walked if regression.normalize else _("walked in the file's own units")
         own = show_point(problem.in_own_units(trace.path[step]))

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QTableView,
     QWidget,
 )
@@ -24,7 +23,7 @@ from gdstudio.problems.table.columns import PREVIEW_ROWS
 from gdstudio.problems.table.model import Column, Table
 from gdstudio.scene.edits import with_columns
 from gdstudio.scene.model import ProblemSpec
-from gdstudio.ui.controls import Choice, column, fill, label, row, set_note
+from gdstudio.ui.controls import Choice, column, described, fill, label, push, row, set_note
 from gdstudio.ui.studio import Studio
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -86,7 +85,7 @@ def _chosen(spec: ProblemSpec, table: Table) -> tuple[list[str], str | None]:
         features = features or default_features(table, target)
     except InputError:
         pass  # the window shows the reason
-    return [each.name for each in features], target and target.name
+    return [each.name for each in features], target.name if target else None
 
 
 class TableDialog(QDialog):
@@ -99,7 +98,7 @@ class TableDialog(QDialog):
         self.sheet = Choice(_("Sheet"), lambda name: open_sheet(studio.scene.problem.file or Path(), name))
         self.target = Choice(_("Target"), self._choose_target)
         self.model = Choice(_("Model"), lambda name: self._edit(model=name))
-        self.features = QListWidget(accessibleName=_("Features"))
+        self.features = described(QListWidget(), _("Features"))
         self.features.itemChanged.connect(self._choose_features, Qt.ConnectionType.QueuedConnection)
         self._sheets = column(label(_("SHEET"), "heading"), self.sheet)
         headings = [label(text, "heading") for text in (_("TARGET"), _("MODEL"), _("FEATURES"))]
@@ -107,13 +106,11 @@ class TableDialog(QDialog):
             self._sheets, headings[0], self.target, headings[1], self.model, headings[2], self.features
         )
         choices.setFixedWidth(220)
-        self.grid = QTableView(accessibleName=_("The table as it was read"))
+        self.grid = described(QTableView(), _("The table as it was read"))
         self.grid.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.grid.verticalHeader().setDefaultSectionSize(24)
         self.notes, self.problem = label(role="note"), label(role="error")
-        done = QPushButton(_("Done"), default=True)
-        done.setProperty("role", "primary")
-        done.clicked.connect(self.accept)
+        done = push(_("Done"), self.accept, role="primary")
         fill(
             QHBoxLayout(self),
             [choices, column(self.grid, self.notes, self.problem, row(None, done))],

@@ -21,7 +21,8 @@ _SCRUB_NOTCHES = 10_000
 
 class Transport(QFrame):
     def __init__(self, studio: Studio, actions: Actions) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self._studio, self._style, playback = studio, LIGHT, studio.playback
         self.readout = Readout(studio)
         self.buttons: dict[str, QToolButton] = {}

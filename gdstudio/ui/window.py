@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit, QPushButton
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit
 
 from gdstudio.errors import printable
 from gdstudio.i18n import _
@@ -12,7 +12,7 @@ from gdstudio.scene.model import Scene
 from gdstudio.ui import theme
 from gdstudio.ui.actions import Command, build_menus
 from gdstudio.ui.board import GAP, Board
-from gdstudio.ui.controls import column, row
+from gdstudio.ui.controls import column, push, row
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.notice import Notice
 from gdstudio.ui.panels.panel import Panel
@@ -28,7 +28,8 @@ _FRAME = QSize(4, 32)  # what the window manager adds
 
 class Window(QMainWindow):
     def __init__(self, scene: Scene, path: Path | None = None) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.terrain, self.colors = best_painter(), theme.preferred_style()
         self.studio = studio = Studio(scene, needs_raster=isinstance(self.terrain, RasterPainter))
         self.documents = Documents(self, studio, path)
@@ -44,7 +45,10 @@ class Window(QMainWindow):
         desk.setObjectName("desk")
         desk.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setCentralWidget(row(self.panel, desk, spacing=0))
-        self._corner = row(self._shortcut_button("open"), self._shortcut_button("export", "primary"))
+        opening, export = self.commands["open"], self.commands["export"]
+        self._corner = row(
+            push(opening.text(), opening.trigger), push(export.text(), export.trigger, role="primary")
+        )
         self._corner.setContentsMargins(0, 0, 2, 0)
         self.menuBar().setCornerWidget(self._corner)
         for box in (*self.findChildren(QLineEdit), *self.findChildren(QPlainTextEdit)):
@@ -64,12 +68,6 @@ class Window(QMainWindow):
         if not self._begun:
             self._begun = True
             QTimer.singleShot(0, self, self.studio.start)
-
-    def _shortcut_button(self, name: str, role: str = "") -> QPushButton:
-        button = QPushButton(self.commands[name].text(), focusPolicy=Qt.FocusPolicy.TabFocus)
-        button.setProperty("role", role)
-        button.clicked.connect(self.commands[name].trigger)
-        return button
 
     def _set_style(self, style: Style) -> None:
         self.colors = self.documents.style = self.panel.runs.rows.style = style

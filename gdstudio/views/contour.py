@@ -35,7 +35,7 @@ class ContourView(GroundView):
         box, floor = landscape.plane.box, floor_of(landscape)
         spans = np.ptp(box, axis=1) / floor
         remarks = [_("slice")] * landscape.plane.is_slice + [_("unequal scales")] * (
-            not np.isclose(*spans, atol=0)
+            not np.isclose(spans[0], spans[1], atol=0)
         )
         self.draw_header(painter, card, _("Contour"), style, " · ".join(remarks))
         room = room_inside(body, linear_ticks(*box[1], body.height() / TICK_SPACING[1]))

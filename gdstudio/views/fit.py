@@ -238,7 +238,8 @@ class FitView(View):
         opening, closing = (f"{italic('σ')}(", ")") if problem.logistic else ("", "")
         text = f"{italic('h')} = {opening}{show(intercept)}"
         for index, slope in enumerate(slopes, 1):
-            term = f" {'−' if slope < 0 else '+'} {show(abs(slope))}\u2009{italic(f'x{index}' if len(slopes) > 1 else 'x')}"
+            variable = italic(f"x{index}" if len(slopes) > 1 else "x")
+            term = f" {'−' if slope < 0 else '+'} {show(abs(slope))}\u2009{variable}"
             if width_of(text + term, SYMBOL - 1, "math") > self._card.width() - 2 * MARGIN - 40:
                 text += " + ⋯"
                 break

@@ -228,7 +228,9 @@ class GroundView(View):
         if guides.slopes is not None and ball.position is not None and ball.on_map:
             tail = self.project(ball.position)
             ends = self.project(ball.position + np.pad(guides.slopes, [(0, 0), (0, 1)]) * 0.36)
-            for end, ink, name in zip(ends, (color, style.ink), (_("batch"), _("all rows")), strict=True):
+            for end, ink, name in zip(
+                ends, (color, QColor(style.ink)), (_("batch"), _("all rows")), strict=True
+            ):
                 arrow = marks.arrows(tail[None], (end - tail)[None], 8)
                 marks.draw_segments(painter, arrow, style.paper, 4)
                 marks.draw_segments(painter, arrow, ink, 2)

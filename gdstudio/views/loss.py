@@ -176,7 +176,7 @@ class LossView(View):
             else:
                 segments, times = self._curves[run]
                 at = (
-                    QPointF(*segments[max(0, min(times.searchsorted(frame.time), len(times) - 1)), 1])
+                    QPointF(*segments[max(0, min(int(times.searchsorted(frame.time)), len(times) - 1)), 1])
                     if len(times)
                     else at
                 )

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QRadialGradient
-from pyqtgraph.Qt.internals import PrimitiveArray
 
 from gdstudio.arrays import Floats
 from gdstudio.views.style import Style, faded
@@ -130,7 +130,7 @@ def _place(
             box.moveCenter(label.at + QPointF(across * (gap + size.width() / 2), down * (gap + 4)))
             if room.contains(box) and not any(map(box.intersects, taken)):
                 covered = np.abs(paths - box.center().toTuple()) < (size.width() / 2, size.height() / 2)
-                cost = np.count_nonzero(covered[:, 0] & covered[:, 1]) + _COST_OF_A_RING * ring
+                cost = int(np.count_nonzero(covered[:, 0] & covered[:, 1])) + _COST_OF_A_RING * ring
                 if cost < least:
                     best, least = (box, ring), cost
                 if least <= _COST_OF_A_RING * ring:

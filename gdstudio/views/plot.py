@@ -63,7 +63,8 @@ class Plot:
         (left, right), (bottom, top), area = self.x_range, self.y_range, self.area
         scale = np.array([area.width() / (right - left), -area.height() / (top - bottom)])
         # Qt's time to draw a line grows with its length, even where it is out of sight.
-        return np.clip((points - (left, bottom)) * scale + (area.left(), area.bottom()), -3e4, 3e4)
+        pixels: Floats = (points - (left, bottom)) * scale + (area.left(), area.bottom())
+        return pixels.clip(-3e4, 3e4)
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(*self.pixels(np.array([x, y], dtype=float)))

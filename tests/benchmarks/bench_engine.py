@@ -31,7 +31,9 @@ def torch_path(function, constant):
 
 
 def our_path(text, constant, epsilon=0, method="adam:lr=0.02"):
-    result = gdstudio.run(formula=text.format(constant), start=(-1.2, 1), methods=[method], steps=STEPS, epsilon=epsilon)
+    result = gdstudio.run(
+        formula=text.format(constant), start=(-1.2, 1), methods=[method], steps=STEPS, epsilon=epsilon
+    )
     return result.runs[0].path
 
 
@@ -62,18 +64,29 @@ def stochastic_rows():
     y = x @ random.standard_normal(10) + random.standard_normal(len(x))
 
     def ours(turn):
-        run = gdstudio.run(data=(x, y), methods=["sgd:lr=0.001"], steps=5 * len(x), epsilon=0, normalize=False, seed=turn)
+        run = gdstudio.run(
+            data=(x, y), methods=["sgd:lr=0.001"], steps=5 * len(x), epsilon=0, normalize=False, seed=turn
+        )
         assert run.runs[0].loss < 1.02 * run.optimum.loss
 
     def theirs(turn):
-        SGDRegressor(penalty=None, learning_rate="constant", eta0=0.001, max_iter=5, tol=None, random_state=turn).fit(x, y)
+        SGDRegressor(
+            penalty=None, learning_rate="constant", eta0=0.001, max_iter=5, tol=None, random_state=turn
+        ).fit(x, y)
 
-    scene = gdstudio.run(data=(x, y), methods=["sgd:lr=0.001"], steps=5 * len(x), epsilon=0, normalize=False).scene
+    scene = gdstudio.run(
+        data=(x, y), methods=["sgd:lr=0.001"], steps=5 * len(x), epsilon=0, normalize=False
+    ).scene
     time = seconds(lambda turn: compute(replace(scene, seed=turn + 1)), 15)
     job, peer = "five epochs of stochastic descent on 100,000 x 10", seconds(theirs, 15)
     yield faster(job, time, "numpy loop", seconds(lambda turn: numpy_loop(x, y, 5), 3), 20)
     yield within(job, time, "SGDRegressor", peer, 2)
-    yield within("the same from bare arrays, with the least-squares optimum too", seconds(ours, 15), "SGDRegressor", peer)
+    yield within(
+        "the same from bare arrays, with the least-squares optimum too",
+        seconds(ours, 15),
+        "SGDRegressor",
+        peer,
+    )
 
 
 def rows():

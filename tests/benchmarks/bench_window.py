@@ -54,7 +54,12 @@ def slow(times):
 
 def run_flat_out(job):
     for turn in count():
-        options = {"formula": f"(1-x)^2 + {100 + turn}(y-x^2)^2", "methods": FIVE, "steps": 1_000_000, "epsilon": 0}
+        options = {
+            "formula": f"(1-x)^2 + {100 + turn}(y-x^2)^2",
+            "methods": FIVE,
+            "steps": 1_000_000,
+            "epsilon": 0,
+        }
         compute(scene_from(None, options), watch=lambda share, peek: job.check())
 
 
@@ -77,18 +82,33 @@ def rows():
     def orbit(turn):
         window.studio.store.look(camera=replace(plain.view.camera, azimuth=turn % 360 - 180))
 
-    yield within(f"the same, orbiting ({type(window.terrain).__name__})", slow(frame_times(window, orbit, 100)), "idle", usual)
+    yield within(
+        f"the same, orbiting ({type(window.terrain).__name__})",
+        slow(frame_times(window, orbit, 100)),
+        "idle",
+        usual,
+    )
 
     def drag(turn):
         window.studio.store.edit(with_run(window.studio.scene, 4, lr=0.02 + turn / 2000), drag)
         settle(window)
 
     show(window, plain)
-    yield within("the same, from a move of α to its picture", slow(frame_times(window, drag, 100)), "idle", usual)
+    yield within(
+        "the same, from a move of α to its picture", slow(frame_times(window, drag, 100)), "idle", usual
+    )
     table = million_rows(logistic=True)
     for name, source, options in (
-        ("five noisy runs of 100,000 steps", "rosenbrock", {"methods": [f"{each},noise=30" for each in FIVE], "steps": 100_000}),
-        ("a run that diverges", "narrow-valley", {"methods": ["gd:lr=0.0401", "gd:lr=0.5", "momentum"], "steps": 100_000}),
+        (
+            "five noisy runs of 100,000 steps",
+            "rosenbrock",
+            {"methods": [f"{each},noise=30" for each in FIVE], "steps": 100_000},
+        ),
+        (
+            "a run that diverges",
+            "narrow-valley",
+            {"methods": ["gd:lr=0.0401", "gd:lr=0.5", "momentum"], "steps": 100_000},
+        ),
         ("logistic regression on 1,000,000 x 10", None, {"data": table, "methods": ["gd", "minibatch"]}),
     ):
         show(window, scene_from(source, options))

@@ -17,12 +17,15 @@ def shown(time):
 
 
 def row(job, ours, peer="", ratio="", target="", met=None):
-    return f"| {job} | {ours} | {peer} | {ratio} | {target} | { {True: 'met', False: 'MISSED', None: ''}[met] } |"
+    verdict = "" if met is None else "met" if met else "MISSED"
+    return f"| {job} | {ours} | {peer} | {ratio} | {target} | {verdict} |"
 
 
 def faster(job, ours, peer, theirs, target):
     ratio = theirs / ours
-    return row(job, shown(ours), f"{peer} {shown(theirs)}", f"{ratio:.0f}x faster", f"{target}x", ratio >= target)
+    return row(
+        job, shown(ours), f"{peer} {shown(theirs)}", f"{ratio:.0f}x faster", f"{target}x", ratio >= target
+    )
 
 
 def within(job, ours, peer, theirs, target=None):

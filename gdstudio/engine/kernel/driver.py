@@ -31,7 +31,7 @@ def _gradient_of_rows(
 
 @inlined
 def _is_small(vectors: Ints, registers: Floats, lane: int, epsilon: float) -> bool:
-    for i in range(vectors.shape[1]):  # noqa: SIM110 (numba has no generator expressions)
+    for i in range(vectors.shape[1]):
         if not abs(registers[np.uintp(vectors[wiring.DISTANCE, i]), lane]) < epsilon:
             return False
     return True
@@ -39,7 +39,7 @@ def _is_small(vectors: Ints, registers: Floats, lane: int, epsilon: float) -> bo
 
 @inlined
 def _is_finite(vectors: Ints, registers: Floats, lane: int) -> bool:
-    for i in range(vectors.shape[1]):  # noqa: SIM110
+    for i in range(vectors.shape[1]):
         if not math.isfinite(registers[np.uintp(vectors[wiring.LANDING, i]), lane]):
             return False
     return True
@@ -120,7 +120,9 @@ def _descend(
     k = begin
     while k < end:
         if program.scalars[wiring.FACTOR] and live == 1 and len(record):
-            k, first, turn = _coast(program, data, lanes, k, min(end - 1, program.steps), first, turn, record[k - begin :])
+            k, first, turn = _coast(
+                program, data, lanes, k, min(end - 1, program.steps), first, turn, record[k - begin :]
+            )
 
         # 1. Gradient. A formula's is on the tape, where it shares its work with the distance.
         for i in range(noise.shape[1]):

@@ -80,7 +80,7 @@ class ColumnReader:
             read = self._number if self.numeric else self._label
             known = {cell: read(cell) for cell in dict.fromkeys(cells)}
             values = np.array([known[cell] for cell in cells], dtype=float)
-        for index in np.flatnonzero(np.isinf(values)):
+        for index in np.flatnonzero(np.isinf(values)).tolist():
             self._unreadable.append((lines[index], cells[index]))
             values[index] = np.nan
         self.add_numbers(values)

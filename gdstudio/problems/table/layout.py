@@ -9,7 +9,8 @@ from gdstudio.problems.table.cells import is_missing, is_number, is_word, text_o
 from gdstudio.problems.table.model import Row
 
 _UNITS = re.compile(
-    r"[(\[（].*[)\]）]|in .*|[%$€£¥-]|°.?|[kcmµn]?[mgsl][²³23]?(/[hs])?|h|min|years?|ft|lbs?|usd|eur|k\$|万?元",
+    r"[(\[（].*[)\]）]|in .*|[%$€£¥-]|°.?|[kcmµn]?[mgsl][²³23]?(/[hs])?"
+    r"|h|min|years?|ft|lbs?|usd|eur|k\$|万?元",
     re.IGNORECASE,
 )
 

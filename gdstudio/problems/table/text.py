@@ -82,7 +82,9 @@ def _regular_block(piece: str, separator: str, builder: TableBuilder) -> NDArray
     layout = np.dtype([(str(index), kind) for index, kind in enumerate(fields)])
     for _attempt in ("as it is", "with its gaps marked"):
         try:
-            return np.loadtxt(piece.split("\n"), layout, None, separator.strip(" ") or None, ndmin=1, quotechar='"')
+            return np.loadtxt(
+                piece.split("\n"), layout, None, separator.strip(" ") or None, ndmin=1, quotechar='"'
+            )
         except ValueError:
             piece = _mark_gaps(piece, separator)
     return None
@@ -119,7 +121,9 @@ def read_text(text: TextIO, name: str, progress: Callable[[], None]) -> Table:
             # The last block, where totals stand, is always read with care.
             block = None if last else _regular_block(piece, separator, builder)
             if block is None or not builder.add_regular(block):
-                counts, rows_read = zip(*_split((each + "\n" for each in piece.split("\n")), separator), strict=True)
+                counts, rows_read = zip(
+                    *_split((each + "\n" for each in piece.split("\n")), separator), strict=True
+                )
                 _refuse_runaway_quote(counts, line)
                 builder.add(rows_read, [line + count for count in counts])
             line += piece.count("\n")

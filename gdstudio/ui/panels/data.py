@@ -3,8 +3,7 @@
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gdstudio.i18n import _, ngettext
 from gdstudio.numerals import read_whole_number
@@ -13,7 +12,19 @@ from gdstudio.scene.checks import check_recipe
 from gdstudio.scene.edits import with_columns, with_problem, with_recipe
 from gdstudio.scene.presets import presets
 from gdstudio.scene.statement import state
-from gdstudio.ui.controls import Choice, Dial, Field, column, fill, label, plain_tip, row, set_note, switch
+from gdstudio.ui.controls import (
+    Choice,
+    Dial,
+    Field,
+    column,
+    fill,
+    label,
+    plain_tip,
+    push,
+    row,
+    set_note,
+    switch,
+)
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.studio import Studio
 from gdstudio.views.text import SMALL, elided, subscripted
@@ -25,21 +36,12 @@ class DataControls(QWidget):
     def __init__(self, studio: Studio, documents: Documents) -> None:
         super().__init__()
         self._studio = studio
-        self.dataset = Choice(
-            _("Data set"), lambda name: name and studio.open(state({"problem": {"dataset": name}}))
-        )
-        buttons = []
-        for text, tip, action in (
-            (_("Open…"), _("Open a CSV, text or spreadsheet file."), documents.ask_to_open),
-            (_("Paste"), _("Use the cells that you have copied from a spreadsheet."), documents.paste),
-            (
-                _("Columns…"),
-                _("See what was read, and choose the features and the target."),
-                documents.show_table,
-            ),
-        ):
-            buttons.append(QPushButton(text, toolTip=plain_tip(tip), focusPolicy=Qt.FocusPolicy.TabFocus))
-            buttons[-1].clicked.connect(lambda _checked=False, action=action: action())
+        self.dataset = Choice(_("Data set"), self._choose_dataset)
+        buttons = [
+            push(_("Open…"), documents.ask_to_open, _("Open a CSV, text or spreadsheet file.")),
+            push(_("Paste"), documents.paste, _("Use the cells that you have copied from a spreadsheet.")),
+            push(_("Columns…"), documents.show_table, _("See what was read; choose features and target.")),
+        ]
         self.summary = label(role="note")
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.noise = Dial(
@@ -71,6 +73,10 @@ class DataControls(QWidget):
             QVBoxLayout(self),
             [self.dataset, row(*buttons, spacing=4), self.summary, self._recipe, self.normalize],
         )
+
+    def _choose_dataset(self, name: str | None) -> None:
+        if name:
+            self._studio.open(state({"problem": {"dataset": name}}))
 
     def _scatter(self, value: float | None, gesture: object) -> None:
         self._remake(gesture, noise=Recipe().noise if value is None else value)

@@ -26,7 +26,8 @@ _MARK = QColor("#e0451f")
 
 class FormulaBox(QPlainTextEdit):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(accessibleName=_("Formula"), placeholderText="x^2 + 25y^2", tabChangesFocus=True)
+        super().__init__(placeholderText="x^2 + 25y^2", tabChangesFocus=True)
+        self.setAccessibleName(_("Formula"))
         self.setToolTip(
             plain_tip(_("Type a function of one or two variables, such as sin x cos y or |x| + y²."))
         )

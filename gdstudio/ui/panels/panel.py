@@ -17,7 +17,9 @@ _WIDTH = 276
 
 class Panel(QScrollArea):
     def __init__(self, studio: Studio, documents: Documents, actions: Actions) -> None:
-        super().__init__(objectName="panel", widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        self.setObjectName("panel")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.problem, self.runs = ProblemSection(studio, documents), RunsSection(studio, actions)
         self.method, self.stop = MethodSection(studio), StopSection(studio)
         body = column(self.problem, self.runs, self.method, self.stop, None, spacing=10)

@@ -32,7 +32,8 @@ class ProblemSection(QWidget):
         super().__init__()
         self._studio = studio
         self._last: dict[bool, Scene] = {}  # so that the other tab finds its scene as it was left
-        tabs = QFrame(objectName="tabs")
+        tabs = QFrame()
+        tabs.setObjectName("tabs")
         self.function_tab = tool(_("Function"), "tab", lambda: self._switch(data=False))
         self.data_tab = tool(_("Data"), "tab", lambda: self._switch(data=True))
         for tab in (self.function_tab, self.data_tab):
@@ -107,8 +108,8 @@ class ProblemSection(QWidget):
             self.formula.show_formula(spec.formula or "")
         self.slice.refresh()
         known = stage if settled else None
-        self.start.entry.show_value(listed(spec.start), known and listed(known.result.start))
+        self.start.entry.show_value(listed(spec.start), listed(known.result.start) if known else None)
         self.range.entry.show_value(
-            listed(spec.range), known and listed(np.ravel(known.landscape.plane.box).tolist())
+            listed(spec.range), listed(np.ravel(known.landscape.plane.box).tolist()) if known else None
         )
         self.climb.setChecked(scene.maximize)

@@ -17,7 +17,7 @@ from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.study.result import run_titles, status_text
 from gdstudio.ui.actions import Actions
-from gdstudio.ui.controls import fill, label, plain_tip, row, tool
+from gdstudio.ui.controls import described, fill, label, plain_tip, row, tool
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import LIGHT
 from gdstudio.views.text import NORMAL, SMALL, Face, elided, write
@@ -78,15 +78,12 @@ class RunsSection(QWidget):
     def __init__(self, studio: Studio, actions: Actions) -> None:
         super().__init__()
         self._studio = studio
-        self.list = QListWidget(
-            objectName="runs", accessibleName=_("Runs"), focusPolicy=Qt.FocusPolicy.TabFocus
-        )
+        self.list = described(QListWidget(), _("Runs"))
+        self.list.setObjectName("runs")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows = _RunRow(studio, self.list)
         self.list.setItemDelegate(self.rows)
-        self.list.currentRowChanged.connect(
-            lambda index: index >= 0 and studio.store.look(selected=index + 1)
-        )
+        self.list.currentRowChanged.connect(lambda index: studio.store.look(selected=max(index, 0) + 1))
         tip = _("Race another method; there is room for {count}.").format(count=limits.RUNS)
         self.add = tool(_("+ Add a run"), "link", actions["add_run"].trigger, tip)
         self.copy = tool(

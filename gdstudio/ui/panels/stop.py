@@ -16,9 +16,7 @@ class StopSection(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio = studio
-        tip = _(
-            "A run stops when its next step would be shorter than this on every axis. 0 never stops; empty is chosen."
-        )
+        tip = _("A run stops when its next step is shorter than this on every axis. 0 never stops early.")
         self.epsilon = Field(
             _("Stop distance ε"), tip, lambda text: self._set(epsilon=read_number(text) if text else None)
         )
@@ -46,7 +44,8 @@ class StopSection(QWidget):
     def refresh(self) -> None:
         scene, result = self._studio.scene, self._studio.result
         self.epsilon.entry.show_value(
-            "" if scene.epsilon is None else editable(scene.epsilon), result and editable(result.epsilon)
+            "" if scene.epsilon is None else editable(scene.epsilon),
+            editable(result.epsilon) if result else None,
         )
         self.steps.entry.show_value(str(scene.steps))
         self.seed.entry.show_value(str(scene.seed))

@@ -31,7 +31,7 @@ def _axes(camera: Camera) -> Floats:
 
 
 def _eye(camera: Camera, landscape: Landscape) -> Floats:
-    return _axes(camera)[2] * _DISTANCE / _world(landscape) + [0, 0, 0.5]
+    return np.add(_axes(camera)[2] * _DISTANCE / _world(landscape), [0, 0, 0.5])
 
 
 def _out_of_sight(positions: Floats, eye: Floats, landscape: Landscape) -> Flags:
@@ -96,7 +96,7 @@ class Projection:
         self._matrix[:2] = scale * camera.zoom * self._matrix[:2] + shift[:, None] * depth
 
     def pixels(self, positions: Floats) -> Floats:
-        seen = positions @ self._matrix[:, :3].T + self._matrix[:, 3]
+        seen: Floats = positions @ self._matrix[:, :3].T + self._matrix[:, 3]
         return seen[..., :2] / np.maximum(seen[..., 2:], 0.5)
 
     @property

@@ -6,11 +6,11 @@ driver fails, and would redraw the mountain for every move of a ball.
 
 import numpy as np
 from OpenGL import GL
+from pyqtgraph.opengl import GLMeshItem, MeshData, shaders
+from pyqtgraph.opengl.GLViewWidget import GLViewMixin
 from PySide6.QtCore import QObject, QSize
 from PySide6.QtGui import QImage, QMatrix4x4, QOffscreenSurface, QOpenGLContext
 from PySide6.QtOpenGL import QOpenGLFramebufferObject
-from pyqtgraph.opengl import GLMeshItem, MeshData, shaders
-from pyqtgraph.opengl.GLViewWidget import GLViewMixin
 
 from gdstudio.arrays import Floats
 from gdstudio.views.terrain import CONTOUR_SHADE, CONTOURS, Mesh
