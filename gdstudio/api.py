@@ -13,7 +13,7 @@ from gdstudio.problems.table.read import Progress, unheard
 from gdstudio.scene.file import is_scene_file, open_source, save_scene
 from gdstudio.scene.model import Scene
 from gdstudio.scene.presets import OPENING, preset_name, presets
-from gdstudio.scene.statement import PROBLEM_KEYS, SOURCE_KEYS, state
+from gdstudio.scene.statement import PROBLEM_KEYS, SOURCE_KEYS, named_columns, state
 from gdstudio.study import result as results
 from gdstudio.study.compute import compute
 
@@ -33,7 +33,7 @@ def _plain(value: Any) -> Any:
     """numpy's arrays and numbers as the lists and numbers that a scene file would hold."""
     if isinstance(value, Mapping):
         return {key: _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
         return [_plain(each) for each in value]
     return value.tolist() if hasattr(value, "tolist") else value
 
@@ -54,7 +54,7 @@ def scene_from(source: Source | None, options: Mapping[str, Any], progress: Prog
     if source is None and problem.keys().isdisjoint(SOURCE_KEYS):
         source = OPENING
     sheet = problem.pop("sheet", None) if source is not None and not is_scene_file(Path(source)) else None
-    scene = None if source is None else open_source(source, sheet, progress)
+    scene = None if source is None else open_source(source, sheet or named_columns(problem), progress)
     return state({**given, "problem": problem}, scene, progress=progress)
 
 

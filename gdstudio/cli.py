@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib import metadata
@@ -178,6 +179,7 @@ def _carry_out(command: str | None, options: dict[str, Any]) -> None:
         scene = api.scene_from(source, options)
         from gdstudio.ui.app import open_window
 
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from reaching Python
         open_window(scene, Path(source) if source and is_scene_file(Path(source)) else None)
 
 

@@ -101,7 +101,7 @@ class Graph:
     def constant(self, value: float) -> Node:
         if value not in self._known:
             self._known[value] = node = self.input()
-            self.constants[node] = value
+            self.constants[node] = float(value)
         return self._known[value]
 
     def apply(self, op: int, a: Node, b: Node | None = None) -> Node:

@@ -27,7 +27,7 @@ def _blocks(array: Floats, width: int) -> Iterator[Floats]:
 
 def sigmoid(z: Floats) -> Floats:
     with np.errstate(over="ignore"):
-        return np.reciprocal(1 + np.exp(-z))
+        return np.asarray(1 / (1 + np.exp(-z)))
 
 
 class Regression(Problem):
@@ -235,7 +235,7 @@ class Regression(Problem):
         elif self.rank < self.size - len(constant):
             remarks.append(_("Some features are collinear: many θ fit equally well."))
         if self.optimum is None:
-            remarks.append(_("The classes are separable, so there is no optimum: θ grows for ever."))
+            remarks.append(_("The classes are separable: there is no optimum."))
         elif self.rank < self.size:
             remarks.append(_("The optimum shown is the one nearest to θ = 0."))
         return remarks
@@ -324,11 +324,6 @@ class Logistic(Regression):
 
     def latex(self) -> tuple[str, ...]:
         return (r"J(θ) = {-}\frac{1}{m}\sum [y\,\mathrm{ln}\,h + (1 - y)\,\mathrm{ln}(1 - h)]",)
-
-    def remarks(self) -> list[str]:
-        zero, one = self.sample.classes
-        message = _("{target}: {one} counts as 1, and {zero} as 0.")
-        return [message.format(target=self.sample.target, one=one, zero=zero), *super().remarks()]
 
 
 MODELS: dict[str, type[Regression]] = {"linear": Linear, "logistic": Logistic}

@@ -106,10 +106,13 @@ def choose_sample(
             )
             raise InputError(message.format(name=quote(output.name)))
         classes, y = classes or tuple(map(editable, levels)), (y == levels[1]) * 1.0
-    for column in [*inputs, output] if model == "linear" else inputs:
-        if column.labels:
-            message = _("{target}: {one} counts as 1, and {zero} as 0.")
-            notes.append(message.format(target=column.name, zero=column.labels[0], one=column.labels[1]))
+    for name, labels in (*((column.name, column.labels) for column in inputs), (output.name, classes)):
+        if labels:
+            notes.append(
+                _("{name}: {one} counts as 1, and {zero} as 0.").format(
+                    name=name, zero=labels[0], one=labels[1]
+                )
+            )
     x = np.array([column.values if len(y) == table.rows else column.values[kept] for column in inputs]).T
     features = tuple(column.name for column in inputs)
     return Sample(features, output.name, frozen(x), frozen(y), model, classes, kept, tuple(notes))

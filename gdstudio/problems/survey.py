@@ -127,13 +127,14 @@ def _defined_part(problem: Problem, box: Box) -> Box | None:
 def _natural_box(problem: Problem, centre: Point, maximize: bool) -> tuple[Box, tuple[Point, ...]]:
     """The region of interest nearest to `centre`, and the valleys in it."""
     middle = np.array(centre)
+    usual = max(_USUAL_HALF_WIDTH, 1e-3 * np.abs(middle).max())
     # A function with no valley, such as a hill, is still best seen around its summits.
     for summits in (False, True):
         marks = _nearest_valleys(problem, middle, maximize != summits)
         if len(marks):
             break
-    boxes = [box_around(middle, np.full(problem.size, _USUAL_HALF_WIDTH * 10.0**k)) for k in range(7)]
-    boxes += [box_around(middle, np.full(problem.size, _USUAL_HALF_WIDTH / 10.0**k)) for k in range(1, 7)]
+    boxes = [box_around(middle, np.full(problem.size, usual * 10.0**k)) for k in range(7)]
+    boxes += [box_around(middle, np.full(problem.size, usual / 10.0**k)) for k in range(1, 7)]
     if len(marks):
         spread = np.ptp(marks, axis=0) / 2
         widths = _half_widths(problem, marks[0], maximize != summits)
@@ -152,7 +153,7 @@ def choose_start(problem: Problem, maximize: bool, box: Box | None) -> Point:
     low, high = np.transpose(box)
     shares = np.vstack([_STARTS[:, : problem.size], _samples(((0.08, 0.92),) * problem.size)])
     digits = (-np.floor(np.log10((high - low) / 50))).astype(int)
-    points: Floats = np.stack([*map(np.round, (low + shares * (high - low)).T, digits)], axis=-1) + 0.0
+    points = np.array([*map(np.round, (low + shares * (high - low)).T, digits)], dtype=np.float64).T + 0
     heights, slopes = _heights(problem, points, maximize), _slopes(problem, points)
     usable = np.isfinite(heights) & np.isfinite(slopes)
     if not usable.any():

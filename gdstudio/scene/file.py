@@ -15,7 +15,7 @@ from gdstudio.errors import InputError, quote, suggest
 from gdstudio.files import as_text, read_file, write_file
 from gdstudio.i18n import _
 from gdstudio.problems.sample import choose_sample, find_column
-from gdstudio.problems.table.read import Progress, unheard
+from gdstudio.problems.table.read import Progress, Sheet, read_table, unheard
 from gdstudio.scene.model import ProblemSpec, Run, Scene
 from gdstudio.scene.presets import preset_name, presets
 from gdstudio.scene.statement import state
@@ -29,9 +29,7 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def open_source(
-    source: str | os.PathLike[str], sheet: str | None = None, progress: Progress = unheard
-) -> Scene:
+def open_source(source: str | os.PathLike[str], sheet: Sheet = None, progress: Progress = unheard) -> Scene:
     """A scene file, a data file, or the name of something built in."""
     path, name = Path(source), preset_name(str(source))
     if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
@@ -49,7 +47,7 @@ def open_source(
             )
     if is_scene_file(path):
         return load_scene(path, progress)
-    return state({"problem": {"data": path, "sheet": sheet}}, progress=progress)
+    return Scene(ProblemSpec(table=read_table(path, sheet, progress), file=path.absolute()), (Run("gd"),))
 
 
 def load_scene(path: Path, progress: Progress = unheard) -> Scene:
@@ -75,15 +73,15 @@ def load_scene(path: Path, progress: Progress = unheard) -> Scene:
 def save_scene(scene: Scene, path: Path) -> None:
     top = msgspec.to_builtins(replace(scene, problem=ProblemSpec(), runs=()))
     del top["problem"], top["runs"]
-    look = top.pop("view", {})
+    top.pop("view", None)
+    look = {key: value for key, value in msgspec.structs.asdict(scene.view).items() if value is not None}
     # What a built-in would fill in is always written, so that the file does not change with it.
     parts = [tomli_w.dumps({"format": FORMAT, **top, "steps": scene.steps})]
     problem = _problem_statement(scene.problem, path.absolute().parent)
     columns = problem.pop("columns", None)
     parts.append(tomli_w.dumps({"problem": problem}))
     parts += ["[[runs]]\n" + tomli_w.dumps(_run_statement(run)) for run in scene.runs]
-    if look:
-        parts.append(tomli_w.dumps({"view": look}))
+    parts.append(tomli_w.dumps({"view": msgspec.to_builtins(look)}))
     if columns:
         parts.append(tomli_w.dumps({"problem": {"columns": columns}}))
     text = _SHORT_LIST.sub(lambda found: f"= [{' '.join(found[1].split()).rstrip(',')}]", "\n".join(parts))
@@ -99,6 +97,8 @@ def _run_statement(run: Run) -> dict[str, Any]:
 
 
 def _problem_statement(spec: ProblemSpec, folder: Path) -> dict[str, Any]:
+    if spec.start is None or spec.range is None:
+        spec = replace(spec, function=None)  # the built-in would bring back its own
     plain = replace(spec, table=None, file=None, formula=None if spec.function else spec.formula)
     statement: dict[str, Any] = msgspec.to_builtins(plain)
     if spec.table is None:

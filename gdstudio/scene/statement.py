@@ -100,14 +100,21 @@ def _run(stated: object) -> Run:
     return _amended(Run(name, parameters=tuple(own)), common)
 
 
+def named_columns(problem: Statement) -> tuple[str, ...]:
+    features = problem.get("features")
+    keys = [*(features if isinstance(features, list) else [features]), problem.get("target")]
+    return tuple(key for key in keys if isinstance(key, str) and not key.isdigit())
+
+
 def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, progress: Progress) -> Scene:
     """Take the keys that say what is descended out of `stated`."""
     sources = {key: stated.pop(key) for key in SOURCE_KEYS if key in stated}
     columns, sheet = stated.pop("columns", None), _typed(stated.pop("sheet", None), str | None, "sheet")
+    sheet = sheet or named_columns(stated)
     if columns is not None:
         sources.setdefault("data", _("Data"))
     if not sources and scene:
-        if sheet is not None and scene.problem.file:
+        if isinstance(sheet, str) and scene.problem.file:
             return replace(
                 scene, problem=replace(scene.problem, table=read_table(scene.problem.file, sheet, progress))
             )

@@ -31,10 +31,15 @@ class Heights:
         bottom = self._bent(self.low)
         return (self._bent(loss) - bottom) / (self._bent(self.high) - bottom)
 
+    @np.errstate(over="ignore")
     def loss_at(self, height: Floats) -> Floats:
         bottom = self._bent(self.low)
         bent = bottom + height * (self._bent(self.high) - bottom)
-        return bent if self.softness is None else self.centre + self.softness * np.sinh(bent)
+        return (
+            bent
+            if self.softness is None
+            else (self.centre + self.softness * np.sinh(bent)).clip(-1e301, 1e301)
+        )
 
 
 def choose_heights(

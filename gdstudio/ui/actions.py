@@ -14,6 +14,7 @@ from gdstudio.scene.edits import with_new_run, without_run
 from gdstudio.scene.model import ViewName
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.studio import Studio
+from gdstudio.views.fit import has_residuals
 
 Actions = dict[str, QAction]
 
@@ -87,13 +88,14 @@ def _view_menu(studio: Studio, dark: Command) -> Menu:
             name, text, key, partial(toggle_view, name), lambda: name in possible(), lambda: name in shown()
         )
 
-    def flag(name: str, text: str, key: str, needs: ViewName) -> Command:
+    def flag(name: str, text: str, key: str, applies: Callable[[], bool]) -> Command:
         def is_on() -> bool:
-            return bool(getattr(store.scene.view, name))
+            return applies() and bool(getattr(store.scene.view, name))
 
-        return Command(
-            name, text, key, lambda: store.look(**{name: not is_on()}), lambda: needs in possible(), is_on
-        )
+        return Command(name, text, key, lambda: store.look(**{name: not is_on()}), applies, is_on)
+
+    def residuals_apply() -> bool:
+        return bool(studio.stage and studio.stage.regression and has_residuals(studio.stage.regression))
 
     return [
         view("surface", _("Surface"), "1"),
@@ -101,9 +103,9 @@ def _view_menu(studio: Studio, dark: Command) -> Menu:
         view("loss", _("Loss"), "3"),
         view("fit", _("Fit"), "4"),
         None,
-        flag("gradient_field", _("Gradient field"), "G", "contour"),
-        flag("log_loss", _("Log scale"), "S", "loss"),
-        flag("residuals", _("Residuals"), "E", "fit"),
+        flag("gradient_field", _("Gradient field"), "G", lambda: "contour" in possible()),
+        flag("log_loss", _("Log scale"), "S", lambda: True),
+        flag("residuals", _("Residuals"), "E", residuals_apply),
         Command("reset_camera", _("Reset view"), "R", studio.reset_camera),
         None,
         dark,

@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from gdstudio.errors import InputError
@@ -16,25 +17,40 @@ from gdstudio.views.text import font, load_fonts
 _SWITCH_INTERVAL = 5e-5  # seconds: Python in the worker then cannot hold up a frame
 
 
-def _require_display() -> None:
-    """Qt would abort the process."""
-    named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    if sys.platform == "linux" and not named:
-        message = _(
-            "There is no display for the window. A picture needs none:\n  {command} export -o descent.png"
-        )
-        raise InputError(message.format(command=os.environ.get("GDSTUDIO_COMMAND", "gdstudio")))
+def _no_display() -> str:
+    message = _(
+        "There is no display for the window. A picture needs none:\n  {command} export -o descent.png"
+    )
+    return message.format(command=os.environ.get("GDSTUDIO_COMMAND", "gdstudio"))
+
+
+def _connect_to_display() -> QApplication:
+    """Where it cannot, Qt aborts the process: leave before that, with advice."""
+    complaints: list[str] = []
+
+    def listen(kind: QtMsgType, _context: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            print("gdstudio: " + _no_display(), *complaints[:2], sep="\n", file=sys.stderr, flush=True)
+            os._exit(2)
+        complaints.append("Qt: " + message)
+
+    previous = qInstallMessageHandler(listen)
+    application = QApplication(["gdstudio"])
+    qInstallMessageHandler(previous)
+    return application
 
 
 def prepare_application() -> QApplication:
     application = QApplication.instance()
-    if application and application.applicationName() == HEADLESS_NAME:
-        _require_display()
-        application.shutdown()  # an export made it, and it cannot show windows
-        application = None
-    if not isinstance(application, QApplication):
-        _require_display()
-        application = QApplication(["gdstudio"])
+    # One that an export made cannot show windows.
+    if not isinstance(application, QApplication) or application.applicationName() == HEADLESS_NAME:
+        if sys.platform == "linux" and not any(
+            map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+        ):
+            raise InputError(_no_display())
+        if application:
+            application.shutdown()
+        application = _connect_to_display()
     load_fonts()
     application.setStyle("Fusion")
     application.setFont(font())
@@ -46,4 +62,5 @@ def open_window(scene: Scene, path: Path | None = None) -> None:
     application = prepare_application()
     window = Window(scene, path)
     window.show()
+    window.activateWindow()
     application.exec()

@@ -63,24 +63,22 @@ class Documents(QObject):
 
     def open(self, path: Path, sheet: str | None = None) -> None:
         self._folder = path.parent
-        self.load(path.name, lambda progress: open_source(path.absolute(), sheet, progress), path)
+        self._load(path.name, lambda progress: open_source(path.absolute(), sheet, progress), path)
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        self.load(
+        self._load(
             _("Pasted cells"),
             lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress)), (Run("gd"),)),
         )
 
-    def load(
-        self, name: str, read: Callable[[Progress], Scene], path: Path | None = None, ask: bool = True
-    ) -> None:
+    def _load(self, name: str, read: Callable[[Progress], Scene], path: Path | None = None) -> None:
         def work(job: Job) -> None:
             def progress(share: float) -> None:
                 job.check()
                 job.tell(self._set_loading, (name, share))
 
-            job.tell(self._loaded, read(progress), path, ask)
+            job.tell(self._loaded, read(progress), path)
 
         self._set_loading((name, 0.0))
         self._reader.submit(work, self._failed)
@@ -97,12 +95,17 @@ class Documents(QObject):
         self._set_loading(None)
         self.told.emit(describe(error), True)
 
-    def _loaded(self, scene: Scene, path: Path | None, ask: bool) -> None:
+    def _loaded(self, scene: Scene, path: Path | None) -> None:
         table = scene.problem.table
         self._studio.open(scene)
         if path and is_scene_file(path):
             self._path, self._saved = path, _content(scene)
-        elif ask and table and (len(table.columns) > 2 or len(table.sheets) > 1):
+        elif table and (
+            len(table.columns) > 2
+            or len(table.sheets) > 1
+            or table.notes
+            or any(each.notes for each in table.columns)
+        ):
             self.show_table()
         self._set_loading(None)
 

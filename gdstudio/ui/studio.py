@@ -161,7 +161,8 @@ class Studio(QObject):
             job.check()
             stage = stage_of(result, scene.view)
             outlines(result.problem.latex())
-            camera_of(stage, scene.view.camera)
+            if result.problem.size > 1:
+                camera_of(stage, scene.view.camera)
             if self._needs_raster and previous is None:
                 RasterPainter().warm_up()
             job.deliver(self._receive, stage)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QFont, QPalette, QShowEvent
+from PySide6.QtGui import QFont, QGuiApplication, QPalette, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -34,7 +34,7 @@ class _Preview(QAbstractTableModel):
     def __init__(self, table: Table, sample: Sample | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.table, self.sample = table, sample
-        self._faint = parent.palette().color(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+        self._faint = QGuiApplication.palette().color(QPalette.ColorRole.PlaceholderText)
 
     def rowCount(self, parent: _Index = _TOP) -> int:
         return min(self.table.rows, PREVIEW_ROWS)
@@ -99,6 +99,7 @@ class TableDialog(QDialog):
         self.target = Choice(_("Target"), self._choose_target)
         self.model = Choice(_("Model"), lambda name: self._edit(model=name))
         self.features = described(QListWidget(), _("Features"))
+        self.features.setSpacing(3)
         self.features.itemChanged.connect(self._choose_features, Qt.ConnectionType.QueuedConnection)
         self._sheets = column(label(_("SHEET"), "heading"), self.sheet)
         headings = [label(text, "heading") for text in (_("TARGET"), _("MODEL"), _("FEATURES"))]
@@ -108,6 +109,8 @@ class TableDialog(QDialog):
         choices.setFixedWidth(220)
         self.grid = described(QTableView(), _("The table as it was read"))
         self.grid.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.grid.horizontalHeader().setResizeContentsPrecision(10)
+        self.grid.horizontalHeader().setMaximumSectionSize(200)
         self.grid.verticalHeader().setDefaultSectionSize(24)
         self.notes, self.problem = label(role="note"), label(role="error")
         done = push(_("Done"), self.accept, role="primary")
@@ -161,6 +164,7 @@ class TableDialog(QDialog):
         old = self.grid.model()
         if not isinstance(old, _Preview) or old.table is not table or (sample and old.sample is not sample):
             self.grid.setModel(_Preview(table, sample, self.grid))
+            self.grid.resizeColumnsToContents()
             if old:
                 old.deleteLater()
         set_note(self.problem, studio.error)

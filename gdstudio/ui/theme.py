@@ -32,6 +32,7 @@ def dress(window: QWidget, style: Style) -> None:
     palette = QPalette(QColor(style.desk), QColor(style.paper))
     for role in (QPalette.ColorRole.Text, QPalette.ColorRole.WindowText, QPalette.ColorRole.ButtonText):
         palette.setColor(role, QColor(style.ink))
+    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(style.muted))
     palette.setColor(QPalette.ColorRole.Base, QColor(style.paper))
     palette.setColor(QPalette.ColorRole.Highlight, QColor(style.accent))
     QGuiApplication.setPalette(palette)

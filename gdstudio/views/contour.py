@@ -9,13 +9,14 @@ from gdstudio.i18n import _
 from gdstudio.study.stage import Frame, Stage
 from gdstudio.views import marks
 from gdstudio.views.ground import GroundView, axis_titles
-from gdstudio.views.plot import TICK_SPACING, Plot, room_inside
+from gdstudio.views.plot import Plot, room_inside
 from gdstudio.views.style import Style, faded
 from gdstudio.views.terrain import TerrainLayer, TerrainPainter, floor_of, mesh_of
 from gdstudio.views.ticks import linear_ticks
 from gdstudio.views.view import body_of
 
 _FROM_ABOVE = np.diag([1.0, 1.0, -0.5, 1.0])
+_TICK_SPACING = 34
 _LARGE = 420  # from this size up, paths and balls are drawn bolder
 
 
@@ -38,7 +39,7 @@ class ContourView(GroundView):
             not np.isclose(spans[0], spans[1], atol=0)
         )
         self.draw_header(painter, card, _("Contour"), style, " · ".join(remarks))
-        room = room_inside(body, linear_ticks(*box[1], body.height() / TICK_SPACING[1]))
+        room = room_inside(body, linear_ticks(*box[1], body.height() / _TICK_SPACING))
         width, height = np.floor(floor * max(10, min(room.width() / floor[0], room.height() / floor[1])))
         self.room = QRectF(
             round(room.center().x() - width / 2), round(room.center().y() - height / 2), width, height
@@ -49,8 +50,8 @@ class ContourView(GroundView):
         painter.fillRect(self.room, faded(style.rule, 0.35))
         self.terrain.draw(painter, mesh_of(landscape, style, lit=False), _FROM_ABOVE, self.room)
         ticks = (
-            linear_ticks(*box[0], width / 55),
-            linear_ticks(*box[1], min(height, body.height()) / TICK_SPACING[1]),
+            linear_ticks(*box[0], width / 42),
+            linear_ticks(*box[1], height / _TICK_SPACING),
         )
         across, up = axis_titles(frame.stage)
         Plot(self.room, *box).draw_axes(painter, ticks, (across, up), style, grid=False)

@@ -19,7 +19,7 @@ from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
 from gdstudio.views.style import Style, faded
 from gdstudio.views.text import SMALL, SYMBOL, elided, italic, width_of, write
 from gdstudio.views.ticks import Ticks, linear_ticks
-from gdstudio.views.view import MARGIN, View, body_of
+from gdstudio.views.view import MARGIN, View, body_of, draw_footer
 
 POINTS_DRAWN = 2_000
 _POINTS_MOVED = 400
@@ -35,6 +35,10 @@ def kind_of(problem: Regression) -> Kind:
         if problem.logistic and problem.size == 3
         else "agreement"
     )
+
+
+def has_residuals(problem: Regression) -> bool:
+    return problem.size == 2 or not problem.logistic
 
 
 def _padded(values: Floats, share: float = 0.07) -> tuple[float, float]:
@@ -94,7 +98,7 @@ class FitView(View):
         shown = _("{some:,} of {count:,} rows shown").format(some=len(self._rows), count=total)
         header = self.draw_header(painter, card, _("Fit"), style, shown if len(self._rows) < total else "")
         x_range, y_range, across, up = self._axes(problem)
-        body = body_of(card).adjusted(0, 22, 0, 0)
+        body = body_of(card).adjusted(0, 22, 0, -draw_footer(painter, card, problem.remarks(), style.warning))
         if self.held:
             x_range, y_range = self.plot.x_range, self.plot.y_range
         y_ticks: Ticks = linear_ticks(*y_range, body.height() / TICK_SPACING[1])
@@ -119,8 +123,12 @@ class FitView(View):
 
     def _draw_key(self, painter: QPainter, room: QRectF, problem: Regression, style: Style) -> None:
         x, y = room.left(), room.center().y() + 1
-        for mark, label in zip("○●", problem.sample.classes, strict=True):
-            text = elided(f"{mark} {label}", room.width() / 2 - 10, SMALL)
+        for value, label in enumerate(problem.sample.classes):
+            text = elided(
+                f"{'○●'[value]} {label} = {value}" if label != str(value) else f"{'○●'[value]} {label}",
+                room.width() / 2 - 10,
+                SMALL,
+            )
             x = write(painter, text, x, y, style.muted, SMALL).right() + 10
 
     @np.errstate(all="ignore")
@@ -187,7 +195,7 @@ class FitView(View):
         painter.save()
         painter.setClipRect(area.adjusted(-6, -6, 6, 6))
         labels = []
-        if frame.look.residuals and (self._kind == "curve" or not problem.logistic):
+        if frame.look.residuals and has_residuals(problem):
             some = self._rows[:: -(-len(self._rows) // _POINTS_MOVED)]
             marks.draw_segments(painter, self._residuals(problem, some, theta), faded(color, 0.3), 1)
         if self._kind == "agreement":

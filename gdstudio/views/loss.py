@@ -18,7 +18,7 @@ from gdstudio.views import marks
 from gdstudio.views.marks import Label
 from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import SMALL, elided, width_of, write
+from gdstudio.views.text import SMALL, elided
 from gdstudio.views.ticks import linear_ticks, log_ticks
 from gdstudio.views.view import View, body_of
 
@@ -30,7 +30,7 @@ def clock_title(name: str) -> str:
     return {"steps": _("step"), "epochs": _("epoch"), "samples": _("samples seen")}[name]
 
 
-class _Scale:
+class LossScale:
     """The loss axis. Runs that blow up, or fall for ever, leave it rather than set it."""
 
     def __init__(self, stage: Stage, log: bool) -> None:
@@ -104,7 +104,7 @@ class LossView(View):
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         stage, body, span = frame.stage, body_of(card), self._span(frame)
         self.draw_header(painter, card, _("Loss"), style)
-        self._card, self._scale = card, _Scale(stage, frame.look.log_loss)
+        self._card, self._scale = card, LossScale(stage, frame.look.log_loss)
         y_ticks = (log_ticks if self._scale.log else linear_ticks)(
             *self._scale.range, body.height() / TICK_SPACING[1]
         )
@@ -185,46 +185,42 @@ class LossView(View):
         if self.names_runs:
             marks.draw_labels(painter, labels, area, style)
 
-    def values_at(self, at: QPointF, stage: Stage) -> tuple[float, list[tuple[int, int]]]:
-        """The time nearest to a pixel, and each run with the nearest step at which its loss is known."""
+    def _nearest(self, at: QPointF, stage: Stage) -> tuple[float, list[int]]:
+        """The time nearest to a pixel, and for each run the nearest step at which its loss is known."""
         time = float(np.clip(self.plot.values(at)[0], 0, stage.clock.end))
         time = round(time / stage.clock.tick) * stage.clock.tick
-        found = []
+        steps = []
         for run, trace in enumerate(stage.traces):
             step = int(stage.clock.step(run, time))
-            if trace.measured is not None:
-                step = int(trace.measured[np.abs(trace.measured - step).argmin()])
-            found.append((run, step))
-        return time, found
+            steps.append(
+                step
+                if trace.measured is None
+                else int(trace.measured[np.abs(trace.measured - step).argmin()])
+            )
+        return time, steps
+
+    def hover_rows(self, at: QPointF, stage: Stage, style: Style) -> list[tuple[str, str, QColor]]:
+        time, steps = self._nearest(at, stage)
+        rows = [(f"{clock_title(stage.clock.name)} {show(time, 9)}", "", QColor(style.muted))]
+        for run, step in enumerate(steps):
+            name = elided(stage.titles[run], 120, SMALL)
+            if stage.clock.name != "steps" or step != time:
+                name = _("{run}, step {step}").format(run=name, step=step)
+            rows.append((name, show(stage.traces[run].losses[step], 9), style.run_color(stage.colors[run])))
+        return rows
 
     def draw_hover(self, painter: QPainter, at: QPointF, frame: Frame, style: Style) -> None:
         stage, area = frame.stage, self.plot.area
         if not area.contains(at):
             return
-        time, found = self.values_at(at, stage)
+        time, steps = self._nearest(at, stage)
         x = self.plot.point(time, 0).x()
         painter.setPen(marks.pen(style.muted, 1, dashed=True))
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
-        rows = [(f"{clock_title(stage.clock.name)} {show(time, 9)}", "", QColor(style.muted))]
-        for run, step in found:
-            place, color = self._place(stage, run, step), style.run_color(stage.colors[run])
-            if area.contains(place):
-                marks.draw_ring(painter, place, 3, color, style.paper)
-            name = elided(stage.titles[run], 120, SMALL)
-            if stage.clock.name != "steps" or step != time:
-                name = _("{run}, step {step}").format(run=name, step=step)
-            rows.append((name, show(stage.traces[run].losses[step], 9), color))
-        pitch = min(17, (self._card.height() - 16) / len(rows))
-        width = max(width_of(name + value, SMALL) for name, value, _color in rows) + 30
-        box = QRectF(
-            x + 10 if x < area.center().x() else x - 10 - width, area.top(), width, pitch * len(rows) + 8
+        for run, step in enumerate(steps):
+            if area.contains(place := self._place(stage, run, step)):
+                marks.draw_ring(painter, place, 3, style.run_color(stage.colors[run]), style.paper)
+        beside = QPointF(x, area.top())
+        marks.draw_table(
+            painter, self.hover_rows(at, stage, style), beside, self._card.adjusted(4, 4, -4, -4), style
         )
-        box.moveLeft(max(self._card.left() + 4, min(box.left(), self._card.right() - 4 - width)))
-        box.moveBottom(min(box.bottom(), self._card.bottom() - 4))
-        painter.setPen(marks.pen(style.rule))
-        painter.setBrush(faded(style.paper, 0.95))
-        painter.drawRoundedRect(box, 6, 6)
-        for row, (name, value, color) in enumerate(rows):
-            y = box.top() + 4 + pitch * (row + 0.5)
-            write(painter, name, box.left() + 8, y, color, SMALL)
-            write(painter, value, box.right() - 8, y, style.ink, SMALL, anchor=1)

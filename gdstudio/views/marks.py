@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QRadi
 
 from gdstudio.arrays import Floats
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import NORMAL, Face, elided, width_of, write
+from gdstudio.views.text import NORMAL, SMALL, Face, elided, width_of, write
 
 _SEGMENTS_JOINED, _LENGTH_JOINED = 80, 1_600
 _LONGEST_LABEL = 230
@@ -175,3 +175,21 @@ def draw_labels(
         painter.setBrush(faded(style.paper, 0.86))
         painter.drawRoundedRect(box, 5, 5)
         write(painter, text, box.left() + 5, box.center().y(), label.color, size, label.face)
+
+
+def draw_table(
+    painter: QPainter, rows: Sequence[tuple[str, str, QColor]], beside: QPointF, room: QRectF, style: Style
+) -> None:
+    """Coloured names with their values, in a box on the roomier side of a point."""
+    pitch = min(17, (room.height() - 8) / len(rows))
+    width = max(width_of(name + value, SMALL) for name, value, _color in rows) + 30
+    left = beside.x() + 10 if beside.x() < room.center().x() else beside.x() - 10 - width
+    box = QRectF(max(room.left(), min(left, room.right() - width)), beside.y(), width, pitch * len(rows) + 8)
+    box.moveBottom(min(box.bottom(), room.bottom()))
+    painter.setPen(pen(style.rule))
+    painter.setBrush(faded(style.paper, 0.95))
+    painter.drawRoundedRect(box, 6, 6)
+    for row, (name, value, color) in enumerate(rows):
+        y = box.top() + 4 + pitch * (row + 0.5)
+        write(painter, name, box.left() + 8, y, color, SMALL)
+        write(painter, value, box.right() - 8, y, style.ink, SMALL, anchor=1)

@@ -8,10 +8,11 @@ from PySide6.QtGui import QPainter
 
 from gdstudio.study.stage import Frame
 from gdstudio.views.style import Style
-from gdstudio.views.text import SMALL, elided, write
+from gdstudio.views.text import SMALL, elided, width_of, write
 
 HEADER = 34
 MARGIN = 12
+_LINE = 16
 
 
 class View(ABC):
@@ -51,6 +52,20 @@ class View(ABC):
                 write(painter, elided(remark, right - left, SMALL), left, y, style.muted, SMALL).right() + 12
             )
         return QRectF(left, card.top(), right - left, HEADER)
+
+
+def draw_footer(painter: QPainter, card: QRectF, remarks: list[str], color: str) -> float:
+    """Short remarks along the card's foot, on as few lines as fit. Gives their height."""
+    lines: list[str] = []
+    room = card.width() - 2 * MARGIN
+    for remark in remarks:
+        if lines and width_of(f"{lines[-1]} · {remark}", SMALL) < room:
+            lines[-1] += f" · {remark}"
+        else:
+            lines.append(elided(remark, room, SMALL))
+    for row, line in enumerate(reversed(lines)):
+        write(painter, line, card.left() + MARGIN, card.bottom() - 14 - _LINE * row, color, SMALL)
+    return _LINE * len(lines)
 
 
 def body_of(card: QRectF) -> QRectF:

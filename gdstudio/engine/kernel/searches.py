@@ -204,4 +204,4 @@ def step_function(
         for i in range(size):
             own[i], own[size + i], own[2 * size + i] = scratch[HERE, i], scratch[GIVEN, i], scratch[STEP, i]
     for i in range(size):
-        registers[program.vectors[wiring.DIRECTION, i], lane] = length * scratch[STEP, i]
+        registers[program.vectors[wiring.DIRECTION, i], lane] = length * scratch[STEP, i] if length else 0.0

@@ -1,6 +1,5 @@
 """Gather a table's rows into columns, leaving out those that are not data and saying so."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,16 +13,9 @@ from gdstudio.problems.table.cells import is_number, is_word, text_of
 from gdstudio.problems.table.columns import ColumnReader, evident_styles
 from gdstudio.problems.table.layout import Layout, is_comment, is_empty, names_columns
 from gdstudio.problems.table.model import Cell, Column, Row, Table
+from gdstudio.problems.table.totals import MOST_SUMMARY_ROWS, count_summary_rows, is_total
 
-_TOTAL = re.compile(
-    r"((grand|sub)[ -]?)?totals?:?|.* total|sum:?|summe|gesamt|[合总小]计[:：]?|总和", re.IGNORECASE
-)
-_SUMMARY = re.compile(
-    r"(mean|average|avg|median|min(imum)?|max(imum)?|std|stdev|sd|count|平均[值数]?|均值|total .*)[.:：]?",
-    re.IGNORECASE,
-)
 _TOTALS, _TEXT, _SHORT = N_("totals"), N_("text only"), N_("too few cells")
-_SUMMARY_ROWS = 6
 
 
 class TableBuilder:
@@ -105,7 +97,7 @@ class TableBuilder:
         """Refuses a block that holds a total or an infinity, which have to be reported by line."""
         columns = [block[str(index)] for index in range(len(self._readers))]
         for reader, cells in zip(self._readers, columns, strict=True):
-            if np.isinf(cells).any() if reader.numeric else any(map(_is_total, set(cells))):
+            if np.isinf(cells).any() if reader.numeric else any(map(is_total, set(cells))):
                 return False
         for reader, cells in zip(self._readers, columns, strict=True):
             reader.add_numbers(cells) if reader.numeric else reader.add(cells.tolist(), ())
@@ -114,7 +106,7 @@ class TableBuilder:
     def add(self, rows: Sequence[Row], lines: Sequence[int]) -> None:
         width, key = self._layout.width, self._key
         words = [i for i, reader in enumerate(self._readers) if not reader.numeric]
-        totals = {cell for i in words for cell in {row[i] for row in rows if len(row) > i} if _is_total(cell)}
+        totals = {cell for i in words for cell in {row[i] for row in rows if len(row) > i} if is_total(cell)}
         kept, kept_lines = [], []
         for row, line in zip(rows, lines, strict=True):
             usual = len(row) == width and str(row[key])[-1:].isdigit() and str(row[0])[:1] not in "#%/"
@@ -124,8 +116,8 @@ class TableBuilder:
         if kept:
             for reader, cells in zip(self._readers, zip(*kept, strict=True), strict=True):
                 reader.add(cells, kept_lines)
-            recent = zip(kept_lines[-_SUMMARY_ROWS:], kept[-_SUMMARY_ROWS:], strict=True)
-            self._last_rows = [*self._last_rows, *recent][-_SUMMARY_ROWS:]
+            recent = zip(kept_lines[-MOST_SUMMARY_ROWS:], kept[-MOST_SUMMARY_ROWS:], strict=True)
+            self._last_rows = [*self._last_rows, *recent][-MOST_SUMMARY_ROWS:]
 
     def _is_data(self, row: Row, line: int) -> bool:
         layout = self._layout
@@ -133,7 +125,7 @@ class TableBuilder:
             return False
         wide = len(row) > layout.width and not is_empty(row[layout.width :])
         numbers = sum(is_number(row[i]) for i in layout.numeric if i < len(row))
-        if any(map(_is_total, row)):
+        if any(map(is_total, row)):
             reason = _TOTALS
         elif not numbers or (is_word(row[0]) and 0 in layout.numeric and len(row) != layout.width):
             reason = _TEXT
@@ -151,32 +143,10 @@ class TableBuilder:
         self._left_out.setdefault(reason, []).append(line)
         return False
 
-    def _summary_rows(self, count: int) -> int:
-        """How many of the last rows sum up the others, by their label or by their numbers."""
-        labelled = 0
-        for _line, row in reversed(self._last_rows):
-            labels = [i for i, cell in enumerate(row) if _SUMMARY.fullmatch(text_of(cell))]
-            if not any(self._readers[i].numeric or self._occurs_once(i) for i in labels):
-                break
-            labelled += 1
-        if labelled or count < 5:
-            return labelled
-        columns = [reader.values() for reader in self._readers if reader.numeric]
-        sums = [(column[-1], np.nansum(column[:-1])) for column in columns if not np.isnan(column[-1])]
-        return int(
-            bool(sums) and all(total and abs(last - total) <= 1e-4 * abs(total) for last, total in sums)
-        )
-
-    def _occurs_once(self, index: int) -> bool:
-        """ "Average" labels a summary if it stands in the first column, and is no class there."""
-        codes = self._readers[index].values()
-        return (
-            index == self._used[0] and not np.isin(codes[:-_SUMMARY_ROWS], codes[-1:][codes[-1:] >= 0]).any()
-        )
-
     def finish(self, name: str) -> Table:
         kept = np.ones(len(self._readers[0].values()), dtype=bool)
-        if summaries := self._summary_rows(len(kept)):
+        numbers = [reader.values() for reader in self._readers if reader.numeric]
+        if summaries := count_summary_rows([row for _line, row in self._last_rows], numbers):
             kept[-summaries:] = False
             lines = [line for line, _row in self._last_rows[-summaries:]]
             self._left_out.setdefault(_TOTALS, []).extend(lines)
@@ -186,8 +156,4 @@ class TableBuilder:
             self._notes.append(
                 _("Lines left out ({reason}): {lines}.").format(reason=_(reason), lines=listed)
             )
-        return Table(name, tuple(columns), tuple(self._notes))
-
-
-def _is_total(cell: object) -> bool:
-    return isinstance(cell, str) and bool(_TOTAL.fullmatch(cell.strip()))
+        return Table(name, tuple(columns), tuple(self._notes), sum(map(len, self._left_out.values())))

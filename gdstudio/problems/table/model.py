@@ -1,6 +1,6 @@
 """A table that has been read."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from gdstudio.arrays import Floats
@@ -30,8 +30,10 @@ class Table:
     name: str
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
+    skipped: int = 0
+    """How many lines among the rows were not data."""
     sheet: str | None = None
-    sheets: tuple[str, ...] = field(default=())
+    sheets: tuple[str, ...] = ()
 
     @property
     def rows(self) -> int:

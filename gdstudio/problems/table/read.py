@@ -20,6 +20,9 @@ from gdstudio.problems.table.layout import find_layout
 from gdstudio.problems.table.model import Cell, Column, Table
 from gdstudio.problems.table.text import HEAD_ROWS, read_text
 
+Sheet = str | tuple[str, ...] | None
+"""A sheet's name, or the names of columns that it should have."""
+
 Progress = Callable[[float], None]
 """Told the share that is done. It may raise, to cancel."""
 
@@ -31,7 +34,7 @@ def unheard(_share: float) -> None:
     pass
 
 
-def read_table(path: Path, sheet: str | None = None, progress: Progress = unheard) -> Table:
+def read_table(path: Path, sheet: Sheet = None, progress: Progress = unheard) -> Table:
     """The content decides the format, since exports are often misnamed."""
     content = read_file(path, limits.FILE_BYTES)
     if content.startswith(_WORKBOOK_MARKS):
@@ -52,9 +55,10 @@ def _cell(value: object) -> Cell:
     return "" if value is None else str(value)
 
 
-def _read_workbook(content: bytes, name: str, sheet: str | None, progress: Progress) -> Table:
+def _read_workbook(content: bytes, name: str, sheet: Sheet, progress: Progress) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    names, sheet = ((), sheet) if isinstance(sheet, str | None) else (sheet, None)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
@@ -66,11 +70,14 @@ def _read_workbook(content: bytes, name: str, sheet: str | None, progress: Progr
         # A cover or a summary often comes first, so the largest table is taken for the data.
         candidates = []
         for title in sheets if sheet is None else [sheet]:
-            cells = book.get_sheet_by_name(title)
+            cells = book.get_sheet_by_name(title, load_merged_cells=False)
             head = [list(map(_cell, row)) for row in cells.to_python(False, HEAD_ROWS)]
             layout = find_layout(head)
             if layout and layout.width > 1:
-                candidates.append((cells.height * len(layout.numeric), title, cells, head, layout))
+                has_names = {name.casefold() for name in names} <= set(map(str.casefold, layout.header or ()))
+                candidates.append(
+                    ((has_names, cells.height * len(layout.numeric)), title, cells, head, layout)
+                )
             progress(0)
         if not candidates:
             message = _("{name} holds no table. It needs two or more columns, with numbers in them.")
@@ -90,7 +97,7 @@ def _read_workbook(content: bytes, name: str, sheet: str | None, progress: Progr
     table = builder.finish(name)
     notes = table.notes
     if len(candidates) > 1:
-        message = _("Sheet {name} was read, the largest of {count} that hold a table.")
+        message = _("Of {count} sheets that hold a table, {name} was read.")
         notes = (message.format(name=quote(title), count=len(candidates)), *notes)
     return replace(table, notes=notes, sheet=title, sheets=tuple(sheets))
 

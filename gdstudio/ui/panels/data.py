@@ -29,7 +29,7 @@ from gdstudio.ui.documents import Documents
 from gdstudio.ui.studio import Studio
 from gdstudio.views.text import SMALL, elided, subscripted
 
-_NOTES_SHOWN = 3
+_SUMMARY_WIDTH = 236
 
 
 class DataControls(QWidget):
@@ -52,15 +52,14 @@ class DataControls(QWidget):
             _("Points"),
             _("How many points to make."),
             lambda text: self._remake(rows=read_whole_number(text)),
-            52,
         )
         self.seed = Field(
-            _("Seed"),
+            _("Seed of the points"),
             _("Another seed gives other points."),
             lambda text: self._remake(seed=read_whole_number(text)),
-            52,
         )
-        self._recipe = column(self.noise, row(self.rows, self.seed, spacing=18), spacing=3)
+        self.recipe = column(self.rows, self.seed)
+        """For the section's fold."""
         tip = _(
             "Give each feature a mean of 0 and a standard deviation of 1, which makes the valley rounder."
         )
@@ -71,7 +70,7 @@ class DataControls(QWidget):
         )
         fill(
             QVBoxLayout(self),
-            [self.dataset, row(*buttons, spacing=4), self.summary, self._recipe, self.normalize],
+            [self.dataset, row(*buttons, spacing=4), self.summary, self.noise, self.normalize],
         )
 
     def _choose_dataset(self, name: str | None) -> None:
@@ -98,7 +97,7 @@ class DataControls(QWidget):
             [*([] if spec.dataset else [(None, spec.table.name, "")]), *options], spec.dataset
         )
         self.normalize.setChecked(spec.normalize)
-        self._recipe.setVisible(spec.generate is not None)
+        self.noise.setVisible(spec.generate is not None)
         if spec.generate:
             self.noise.show_value(spec.generate.noise)
             self.rows.entry.show_value(str(spec.generate.rows))
@@ -106,14 +105,14 @@ class DataControls(QWidget):
         if result and self._studio.stage and (problem := self._studio.stage.regression):
             sample = problem.sample
             count = ngettext("{count:,} row", "{count:,} rows", len(sample.y)).format(count=len(sample.y))
+            if left_out := spec.table.rows - len(sample.y) + spec.table.skipped:
+                count = _("{rows}, {count:,} left out").format(rows=count, count=left_out)
             chosen = _("{target} from {features}").format(
                 target=sample.target, features=", ".join(sample.features)
             )
-            lines = [] if spec.generate else [f"{count} · {chosen}"]
-            lines += result.notes
-            shown = [elided(line, 420, SMALL) for line in lines[: _NOTES_SHOWN + 1]]
-            set_note(self.summary, "\n".join(shown + [_("More under Columns…")] * (len(shown) < len(lines))))
-            self.summary.setToolTip(plain_tip("\n".join(lines)))
+            line = elided(f"{count} · {chosen}", _SUMMARY_WIDTH, SMALL)
+            set_note(self.summary, "" if spec.generate else line)
+            self.summary.setToolTip(plain_tip("\n".join([count, chosen, *result.notes])))
         elif self._studio.error:
             self.summary.hide()
 

@@ -17,6 +17,7 @@ from gdstudio.study.planning import problem_of, start_of, stated_box
 from gdstudio.ui.controls import Choice, Field, Fold, column, fill, label, switch, tool
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.panels.data import DataControls, SliceControls
+from gdstudio.ui.panels.draws import DrawControls
 from gdstudio.ui.panels.formula import FormulaBox
 from gdstudio.ui.studio import Studio
 
@@ -60,17 +61,25 @@ class ProblemSection(QWidget):
             lambda on: studio.edit_and_replay(replace(studio.scene, maximize=on)),
         )
         self.slice = SliceControls(studio)
-        self.more = Fold(_("Range, direction"), self.range, self.climb)
+        self.draws = DrawControls(studio)
+        self._start_in_sight, self._start_folded = column(self.start), column()
+        self.more = Fold(
+            _("Range, direction, more"),
+            self._start_folded,
+            self.range,
+            self.climb,
+            self.data.recipe,
+            self.draws,
+        )
         parts = [
             label(_("PROBLEM"), "heading"),
             tabs,
             self._functions,
             self.data,
             self.slice,
-            self.start,
-            self.more,
+            self._start_in_sight,
         ]
-        fill(QVBoxLayout(self), parts)
+        fill(QVBoxLayout(self), [*parts, self.more], spacing=5)
 
     def _switch(self, data: bool) -> None:
         if data != (self._studio.scene.problem.table is not None):
@@ -99,6 +108,14 @@ class ProblemSection(QWidget):
         self.data_tab.setChecked(data)
         self._functions.setVisible(not data)
         self.data.setVisible(data)
+        self.data.recipe.setVisible(spec.generate is not None)
+        # A fit nearly always starts from zero, and its other controls need the room.
+        for holder in (self._start_in_sight, self._start_folded):
+            wanted, layout = (holder is self._start_folded) == data, holder.layout()
+            if wanted and layout is not None and self.start.parent() is not holder:
+                layout.addWidget(self.start)
+            holder.setVisible(wanted)
+        self.draws.refresh()
         if data:
             self.data.refresh()
         else:

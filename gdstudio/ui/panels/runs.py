@@ -22,7 +22,7 @@ from gdstudio.ui.studio import Studio
 from gdstudio.views.style import LIGHT
 from gdstudio.views.text import NORMAL, SMALL, Face, elided, write
 
-_ROW, _SECOND_LINE = 26, 13
+_ROW = 25
 _ROWS_IN_SIGHT = 5.5
 
 
@@ -31,12 +31,20 @@ class _RunRow(QStyledItemDelegate):
         super().__init__(parent)
         self._studio, self.style = studio, LIGHT
 
-    @property
-    def height(self) -> int:
-        return _ROW + _SECOND_LINE * (self._studio.scene.problem.table is not None)
+    def outcome(self, run: int) -> tuple[str, str]:
+        """The text beside a run's name, and its colour. A fit gives its distance until it is done."""
+        result, frame = self._studio.result, self._studio.frame
+        if not (result and frame and run < len(result.runs)):
+            return "", self.style.muted
+        trace, step = result.runs[run].trace, frame.balls[run].step
+        distance = result.runs[run].distance_at(step)
+        if distance is not None and (step < trace.steps or trace.status == Status.STEP_LIMIT):
+            return _("{distance} from ★").format(distance=show(distance, 3)), self.style.muted
+        ink = self.style.warning if trace.status == Status.DIVERGED else self.style.muted
+        return f"{status_text(trace.status)} · {trace.steps:,}", ink
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(100, self.height)
+        return QSize(100, _ROW)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
@@ -52,23 +60,8 @@ class _RunRow(QStyledItemDelegate):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(style.run_color(studio.scene.colors[run]))
         painter.drawEllipse(QPointF(box.left() + 11, y), 5, 5)
-        right = box.right() - 6
-        if studio.result and run < len(studio.result.runs) and studio.frame:
-            trace = studio.result.runs[run].trace
-            outcome = f"{status_text(trace.status)} · {trace.steps:,}"
-            ink = style.warning if trace.status == Status.DIVERGED else style.muted
-            right = write(painter, outcome, right, y, ink, SMALL - 1, anchor=1).left() - 4
-            distance = studio.result.runs[run].distance_at(studio.frame.balls[run].step)
-            if studio.result.rows:
-                text = _("{distance} from the optimum").format(distance=show(distance or 0, 3))
-                write(
-                    painter,
-                    _("no optimum") if distance is None else text,
-                    box.left() + 22,
-                    y + 15,
-                    style.muted,
-                    SMALL - 1,
-                )
+        outcome, ink = self.outcome(run)
+        right = write(painter, outcome, box.right() - 6, y, ink, SMALL - 1, anchor=1).left() - 4
         face: Face = "bold" if selected else "plain"
         title = elided(index.data(), right - box.left() - 22, NORMAL, face)
         write(painter, title, box.left() + 22, y, style.ink, NORMAL, face)
@@ -100,7 +93,7 @@ class RunsSection(QWidget):
 
     def refresh(self) -> None:
         scene = self._studio.scene
-        titles, height = run_titles(scene), round(min(len(scene.runs), _ROWS_IN_SIGHT) * self.rows.height)
+        titles, height = run_titles(scene), round(min(len(scene.runs), _ROWS_IN_SIGHT) * _ROW)
         self.list.blockSignals(True)
         if (
             titles != [self.list.item(index).text() for index in range(self.list.count())]

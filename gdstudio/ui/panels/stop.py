@@ -5,10 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from gdstudio.engine.methods import METHODS
 from gdstudio.i18n import _
 from gdstudio.numerals import editable, read_number, read_whole_number
-from gdstudio.ui.controls import Field, fill, label, switch
+from gdstudio.ui.controls import Field, fill, label
 from gdstudio.ui.studio import Studio
 
 
@@ -25,18 +24,7 @@ class StopSection(QWidget):
             _("The most updates that a run may make."),
             lambda text: self._set(steps=read_whole_number(text)),
         )
-        tip = _("Fixes the order of the rows and the noise, so that a replay is exact.")
-        self.seed = Field(_("Seed"), tip, lambda text: self._set(seed=read_whole_number(text or "0")))
-        self.shuffle = switch(
-            _("Shuffle the rows each epoch"),
-            _("Off takes them in file order."),
-            lambda on: self._set(shuffle=on),
-        )
-        fill(
-            QVBoxLayout(self),
-            [label(_("STOP"), "heading"), self.epsilon, self.steps, self.seed, self.shuffle],
-            spacing=4,
-        )
+        fill(QVBoxLayout(self), [label(_("STOP"), "heading"), self.epsilon, self.steps], spacing=4)
 
     def _set(self, **changes: Any) -> None:
         self._studio.store.edit(replace(self._studio.scene, **changes))
@@ -48,8 +36,3 @@ class StopSection(QWidget):
             editable(result.epsilon) if result else None,
         )
         self.steps.entry.show_value(str(scene.steps))
-        self.seed.entry.show_value(str(scene.seed))
-        self.shuffle.setChecked(scene.shuffle)
-        batches = any(run.batch or METHODS[run.method].batch for run in scene.runs)
-        self.seed.setVisible(batches or any(run.noise for run in scene.runs))
-        self.shuffle.setVisible(batches)

@@ -52,7 +52,7 @@ class Axes:
         """Gives how far the label reaches outwards."""
         box = text_box(text, 0, 0, SMALL, anchor=0.5)
         half = abs(outward[0]) * box.width() / 2 + abs(outward[1]) * box.height() / 2
-        for gap in range(7, 48, 5):  # step out from under a slope that leans over the axis
+        for gap in range(7, 68, 6):  # step out from under a slope that leans over the axis
             box.moveCenter(QPointF(*(at + outward * (gap + half))))
             if not self._terrain.covers(box):
                 break

@@ -31,7 +31,7 @@ def _axes(camera: Camera) -> Floats:
 
 
 def _eye(camera: Camera, landscape: Landscape) -> Floats:
-    return np.add(_axes(camera)[2] * _DISTANCE / _world(landscape), [0, 0, 0.5])
+    return np.asarray(_axes(camera)[2] * _DISTANCE / _world(landscape) + [0, 0, 0.5])
 
 
 def _out_of_sight(positions: Floats, eye: Floats, landscape: Landscape) -> Flags:

@@ -13,9 +13,9 @@ from gdstudio.views.style import Style
 from gdstudio.views.surface.axes import Axes
 from gdstudio.views.surface.camera import Projection, camera_of
 from gdstudio.views.terrain import TerrainLayer, TerrainPainter, mesh_of
-from gdstudio.views.text import SMALL, elided, width_of, write
+from gdstudio.views.text import SMALL, width_of
 from gdstudio.views.ticks import height_ticks
-from gdstudio.views.view import MARGIN
+from gdstudio.views.view import draw_footer
 
 
 class SurfaceView(GroundView):
@@ -34,15 +34,8 @@ class SurfaceView(GroundView):
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         stage = frame.stage
         body = self.draw_heading(painter, card, _("Surface"), stage, style)
-        lines: list[str] = []
-        for remark in ground_remarks(stage):
-            if lines and width_of(f"{lines[-1]} · {remark}", SMALL) < card.width() - 2 * MARGIN:
-                lines[-1] += f" · {remark}"
-            else:
-                lines.append(elided(remark, card.width() - 2 * MARGIN, SMALL))
-        for row, line in enumerate(reversed(lines)):
-            write(painter, line, card.left() + MARGIN, card.bottom() - 14 - 16 * row, style.muted, SMALL)
-        self.room = QRectF(body.adjusted(-4, 0, 8, -16 * len(lines)).toRect())
+        footer = draw_footer(painter, card, ground_remarks(stage), style.muted)
+        self.room = QRectF(body.adjusted(-4, 0, 8, -footer).toRect())
         widest = max(
             (width_of(label, SMALL) for _height, label in height_ticks(stage.landscape.heights, 5)), default=0
         )

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+import gdstudio
+from gdstudio.engine.methods import METHODS
+from gdstudio.scene.edits import with_run
+from gdstudio.study.compute import compute
+from gdstudio.study.stage import stage_of
+
+
+@pytest.mark.parametrize(
+    ("formula", "minimum"),
+    [
+        ("(x - 3)^2", [3]),
+        ("(x - 1000)^2 + (y + 2000)^2", [1000, -2000]),
+        ("1e9(x - 0.5)^2", [0.5]),
+        ("1e-9(x^2 + 4y^2)", [0, 0]),
+        ("x ln x", [1 / np.e]),
+        ("x + 1/x + ln(x)*0", [1]),
+        ("e^x - 2x", [np.log(2)]),
+        ("-exp(-1000((x - 0.01)^2 + y^2))", [0.01, 0]),
+        ("ln(x - 100) + 1/(x - 100)", [101]),
+        ("x^3 - 3x", [1]),
+        ("x^2 + x y + y^2 - 3x", [2, -1]),
+        ("-sqrt(1 - x^2 - y^2)", [0, 0]),
+    ],
+)
+def test_with_nothing_given_three_methods_find_the_minimum_in_sight(formula, minimum):
+    result = gdstudio.run(formula=formula, methods=["gd", "momentum", "adam"])
+    low, high = np.transpose(stage_of(result, result.scene.view).landscape.plane.box)
+    assert ((low < minimum) & (minimum < high)).all()
+    assert ((low < result.start) & (result.start < high)).all()
+    for run in result.runs:
+        assert run.status == "converged"
+        assert run.steps >= 5
+        assert run.theta == pytest.approx(minimum, rel=1e-4, abs=1e-3)
+
+
+@settings(max_examples=40)
+@given(
+    st.floats(-3, 3),
+    st.floats(0, 3),
+    st.floats(-50, 50),
+    st.sampled_from([n for n, m in METHODS.items() if not m.batch]),
+)
+def test_a_default_step_size_is_stable(size, stretch, centre, method):
+    formula = f"{10**size}((x - ({centre}))^2 + {10**stretch}y^2 + 0.1y^4)"
+    run = gdstudio.run(formula=formula, methods=[method]).runs[0]
+    assert run.status != "diverged"
+    assert run.loss < 0.05 * run.losses[0]
+
+
+def test_a_default_start_lies_in_the_given_range():
+    start = gdstudio.run(formula="x^2 + y^2", range=(10, 11, -0.02, -0.01)).start
+    assert 10 < start[0] < 11
+    assert -0.02 < start[1] < -0.01
+
+
+def test_a_function_that_is_nowhere_defined_is_refused():
+    with pytest.raises(gdstudio.InputError, match="undefined"):
+        gdstudio.run(formula="sqrt(-1 - x^2)")
+
+
+def test_changing_one_step_size_reruns_one_run_and_leaves_the_ground():
+    before = gdstudio.run()
+    after = compute(with_run(before.scene, 1, lr=0.011), before)
+    assert [new is old for new, old in zip(after.runs, before.runs, strict=True)] == [True, False, True]
+    assert stage_of(after, after.scene.view).landscape is stage_of(before, before.scene.view).landscape
+    assert compute(replace(before.scene, steps=3), before).runs[0].steps == 3
+
+
+def test_too_much_to_record_is_refused_at_once():
+    with pytest.raises(gdstudio.InputError, match="limit is 98,039 steps"):
+        gdstudio.run(data=np.random.default_rng(0).random((60, 50)), methods=["gd"] * 12, steps=1_000_000)

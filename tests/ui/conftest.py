@@ -1,0 +1,96 @@
+import pytest
+from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
+from support import pixels
+
+from gdstudio.api import scene_from
+from gdstudio.ui.window import Window
+
+
+class User:
+    """Drives a real window with the mouse and the keys."""
+
+    def __init__(self, qtbot, window):
+        self.bot, self.window, self.studio, self.panel = qtbot, window, window.studio, window.panel
+
+    @property
+    def scene(self):
+        return self.studio.scene
+
+    @property
+    def runs(self):
+        self.settle()
+        return self.studio.frame.stage.result.runs
+
+    def settle(self):
+        self.bot.waitUntil(
+            lambda: self.studio.progress is None and not self.window.documents.loading, timeout=90_000
+        )
+        QApplication.processEvents()
+
+    def press(self, keys):
+        self.bot.keySequence(QApplication.focusWidget() or self.window, keys)
+
+    def click(self, widget, at=None, button=Qt.MouseButton.LeftButton):
+        self.bot.mouseClick(widget, button, pos=at or QPoint(8, widget.height() // 2))
+        self.settle()
+
+    def type(self, box, text):
+        box.setFocus()
+        box.selectAll()
+        self.bot.keyClick(box, Qt.Key.Key_Backspace)
+        self.bot.keyClicks(box, text)
+        self.bot.keyClick(box, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, box, text):
+        box.showPopup()
+        box.view().setCurrentIndex(box.model().index(box.findText(text), 0))
+        self.bot.keyClick(box.view(), Qt.Key.Key_Return)
+        self.window.activateWindow()
+        self.settle()
+
+    def drag(self, widget, start, end, moves=6, each=lambda: None):
+        self.bot.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
+        for move in range(1, moves + 1):
+            self.bot.mouseMove(widget, start + (end - start) * (move / moves))
+            self.bot.wait(5)
+            each()
+        self.bot.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=end)
+        self.settle()
+
+    def card(self, name):
+        self.settle()
+        self.window.board.cards[name].repaint()
+        return self.window.board.cards[name]
+
+    def sees(self, name):
+        return pixels(self.card(name).grab().toImage())
+
+    def readout(self):
+        return " ".join(" ".join(line) for line in self.window.transport.readout.lines(self.studio.frame))
+
+
+@pytest.fixture
+def launch(qtbot, monkeypatch):
+    QSettings("gdstudio", "gdstudio").clear()
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
+    windows = []
+
+    def open_window(source=None, wait=True, **options):
+        windows.append(window := Window(scene_from(source, options)))
+        window.resize(1280, 690)
+        with qtbot.waitExposed(window):
+            window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        user = User(qtbot, window)
+        if wait:
+            user.settle()
+        return user
+
+    yield open_window
+    for window in windows:
+        window.documents.may_close = lambda: True
+        window.close()
+        window.deleteLater()
