@@ -62,7 +62,7 @@ def load_scene(path: Path, progress: Progress = unheard) -> Scene:
             )
         ) from error
     version = statement.pop("format", FORMAT)
-    if version != FORMAT:
+    if str(version) != str(FORMAT):
         message = _(
             "This scene has format = {version}, and this gdstudio reads format {known}. Update gdstudio."
         )

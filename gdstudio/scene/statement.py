@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from gdstudio.errors import InputError, quote, suggest
 from gdstudio.files import ASSETS
 from gdstudio.i18n import _
-from gdstudio.numerals import read_number, read_whole_number
+from gdstudio.numerals import plain_marks, read_number, read_whole_number
 from gdstudio.problems.points import Recipe, generate
 from gdstudio.problems.table.read import Progress, read_table, table_from_columns, table_from_data, unheard
 from gdstudio.scene.checks import check, check_recipe
@@ -92,7 +92,7 @@ def _run(stated: object) -> Run:
     statement = _listed(
         read_method(stated) if isinstance(stated, str) else _table(stated, "[[runs]]"), "start"
     )
-    name = re.sub(r"[\s_-]", "", _typed(statement.pop("method", "gd"), str, "method").lower())
+    name = re.sub(r"[\s_-]", "", plain_marks(_typed(statement.pop("method", "gd"), str, "method")).lower())
     common = {
         key: value for key, value in statement.items() if key in Run.__struct_fields__ and key != "parameters"
     }

@@ -156,6 +156,7 @@ class Studio(QObject):
     def _work(self, scene: Scene, previous: Result | None, job: Job) -> None:
         """In the worker's thread."""
         begun = told = time.monotonic()
+        preview_after = _PREVIEW_AFTER
 
         def deliver(result: Result) -> None:
             job.check()
@@ -168,11 +169,12 @@ class Studio(QObject):
             job.deliver(self._receive, stage)
 
         def watch(share: float, peek: Callable[[], Result] | None) -> None:
-            nonlocal told
+            nonlocal told, preview_after
             job.check()
             now = time.monotonic()
-            if peek and not job.delivered and now - begun > _PREVIEW_AFTER and share < 0.5:
+            if peek and now - begun > preview_after and share < 0.5:
                 deliver(peek())
+                preview_after = max(1.0, 1.6 * (time.monotonic() - begun))  # ever rarer, so they cost little
             elif now - told > _PROGRESS_EVERY:
                 told = now
                 job.tell(self._advance, share)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -19,7 +21,7 @@ def test_a_quadratic_takes_newton_one_step_and_conjugate_gradient_two(a, c, tilt
 
 def test_newtons_steps_match_scipys_derivatives():
     path = one_run("newton:lr=0.7", formula=ROSENBROCK, start=(-1.2, 1), steps=10, epsilon=0).path
-    for here, there in zip(path[:-1], path[1:], strict=True):
+    for here, there in pairwise(path):
         assert there == pytest.approx(
             here - 0.7 * np.linalg.solve(optimize.rosen_hess(here), optimize.rosen_der(here))
         )
@@ -41,7 +43,7 @@ def test_bfgs_meets_the_wolfe_conditions_and_keeps_up_with_scipy():
     theirs = optimize.minimize(optimize.rosen, [-1.2, 1], jac=optimize.rosen_der, method="BFGS")
     assert (run.status, run.theta) == ("converged", pytest.approx(theirs.x, abs=1e-4))
     assert run.steps <= 1.5 * theirs.nit
-    for here, there in zip(run.path[:-1], run.path[1:], strict=True):
+    for here, there in pairwise(run.path):
         slope = optimize.rosen_der(here) @ (there - here)
         assert optimize.rosen(there) <= optimize.rosen(here) + 1e-4 * slope
         assert abs(optimize.rosen_der(there) @ (there - here)) <= 0.9 * abs(slope)

@@ -21,7 +21,8 @@ seen, paint = {}, Window.paintEvent
 
 def first_paint(window, event):
     if not seen:
-        seen.update(numba="numba" in sys.modules, painter=type(window.terrain).__name__, title=window.windowTitle())
+        seen.update(numba="numba" in sys.modules, painter=type(window.terrain).__name__)
+        seen.update(title=window.windowTitle())
         window.studio.playback.moved.connect(lambda: window.studio.playback.time > 3 and finish(window))
     paint(window, event)
 

@@ -44,7 +44,7 @@ def _bears_out(statistic: Callable[[Floats], Any] | None, value: float, column: 
 
 @np.errstate(over="ignore", invalid="ignore")
 def count_summary_rows(last_rows: Sequence[Row], columns: Sequence[Floats]) -> int:
-    """At the table's end. A label alone is no proof, since "Average" may be a grade: the numbers must agree."""
+    """At the table's end. "Average" may be a grade, so the numbers must bear a label out."""
     statistics = list(takewhile(bool, map(_statistic, reversed(last_rows))))
     for count in range(len(statistics), 0, -1):
         if all(
