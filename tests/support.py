@@ -17,7 +17,7 @@ def one_run(method="gd", **options):
 
 def headless(*command, cwd=None, **variables):
     """Run Python with no display."""
-    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "GDSTUDIO_COMMAND")
     environment = {key: value for key, value in os.environ.items() if key not in hidden} | variables
     arguments = [sys.executable, *map(str, command)]
     return subprocess.run(
