@@ -9,6 +9,7 @@ import numpy as np
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
+from gdstudio.numerals import read_size
 from gdstudio.problems.table.read import Progress, unheard
 from gdstudio.scene.file import is_scene_file, open_source, save_scene
 from gdstudio.scene.model import Scene
@@ -38,8 +39,18 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
+def _whole(result: object) -> results.Result:
+    if not isinstance(result, results.Result):
+        raise InputError(
+            _("Give the whole result of gdstudio.run, not a {kind}.").format(kind=type(result).__name__)
+        )
+    return result
+
+
 def scene_from(source: Source | None, options: Mapping[str, Any], progress: Progress = unheard) -> Scene:
     """`source` with the options laid over it. An option that is None is left out."""
+    if source is not None and not isinstance(source, str | os.PathLike):
+        source, options = None, {**options, "data": source}
     given = {
         key: value if key == "data" else _plain(value) for key, value in options.items() if value is not None
     }
@@ -50,6 +61,12 @@ def scene_from(source: Source | None, options: Mapping[str, Any], progress: Prog
         given["range"] = np.ravel(np.array(given["range"], dtype=object)).tolist()
     if isinstance(given.get("data"), str) and preset_name(given["data"]) in presets("datasets"):
         given["dataset"] = given.pop("data")
+    # A data frame's columns may be named by numbers, and then a number is a name.
+    numbered = {name for name in getattr(given.get("data"), "columns", ()) if isinstance(name, int)}
+    if numbered and isinstance(given.get("features"), list):
+        given["features"] = [str(key) if key in numbered else key for key in given["features"]]
+    if isinstance(given.get("target"), int) and given["target"] in numbered:
+        given["target"] = str(given["target"])
     problem = {key: given.pop(key) for key in PROBLEM_KEYS if key in given}
     if source is None and problem.keys().isdisjoint(SOURCE_KEYS):
         source = OPENING
@@ -97,7 +114,7 @@ def export(
     path: Source,
     *,
     view: str | Sequence[str] | None = None,
-    size: tuple[int, int] = (1920, 1080),
+    size: tuple[int, int] | str = (1920, 1080),
     step: float | None = None,
     theme: str = "light",
     transparent: bool = False,
@@ -110,7 +127,7 @@ def export(
         if view is None
         else tuple(name.strip() for name in (view.split(",") if isinstance(view, str) else view))
     )
-    write_picture(result, Path(path), Picture(views, size, step, theme, transparent))
+    write_picture(_whole(result), Path(path), Picture(views, read_size(size), step, theme, transparent))
     return Path(path)
 
 
@@ -118,7 +135,7 @@ def save(result: results.Result, path: Source) -> Path:
     """Write the scene that gave `result`, as a `.toml` file that the window and the command line open."""
     if not is_scene_file(Path(path)):
         raise InputError(_("A scene file's name ends in .toml."))
-    save_scene(result.scene, Path(path))
+    save_scene(_whole(result).scene, Path(path))
     return Path(path)
 
 
@@ -126,4 +143,4 @@ def show(result: results.Result | None = None) -> None:
     """Open the window on `result`, or on the opening scene, and return when it is closed."""
     from gdstudio.ui.app import open_window
 
-    open_window(result.scene if result else scene_from(None, {}))
+    open_window(_whole(result).scene if result else scene_from(None, {}))

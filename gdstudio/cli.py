@@ -17,7 +17,7 @@ from gdstudio.engine.methods import METHODS
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
-from gdstudio.numerals import plain_marks, read_number, read_numbers, read_whole_number
+from gdstudio.numerals import read_number, read_numbers, read_size, read_whole_number
 from gdstudio.scene.file import is_scene_file
 from gdstudio.scene.presets import presets
 from gdstudio.study.compute import compute
@@ -64,13 +64,6 @@ def _argument(read: Callable[[str], Any]) -> Callable[[str], Any]:
 
 def _names(text: str) -> list[str]:
     return [name.strip() for name in re.split("[,，]", text) if name.strip()]
-
-
-def _size(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*(\d{1,9})\s*[x×*,]\s*(\d{1,9})\s*", plain_marks(text).lower())
-    if not found:
-        raise InputError(_("{text} is not a size. Write one like 1920x1080.").format(text=quote(text)))
-    return int(found[1]), int(found[2])
 
 
 def _add_scene_options(parser: _Parser) -> None:
@@ -130,7 +123,7 @@ def _parser(command: str | None) -> _Parser:
         add(
             "--size",
             metavar="WxH",
-            type=_argument(_size),
+            type=_argument(read_size),
             default=(1920, 1080),
             help=_("in pixels; 1920x1080 by default"),
         )

@@ -13,7 +13,8 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries assets/ inside the package; a checkout has it alongside.
 ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 
-_LIKE_ASCII = ("utf-7", "hz")  # a formula's plus signs and braces could pass for these
+# A table has too few letters to tell rarer encodings apart: allowed all, chardet takes £ for Thai.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 
 
 def read_file(path: Path, limit: int) -> bytes:
@@ -30,9 +31,7 @@ def read_file(path: Path, limit: int) -> bytes:
 def as_text(content: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
     import chardet
 
-    encoding = chardet.detect(content, max_bytes=limits.SCENE_BYTES, exclude_encodings=_LIKE_ASCII)[
-        "encoding"
-    ]
+    encoding = chardet.detect(content, max_bytes=limits.SCENE_BYTES, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         message = _("{name} is neither text nor a workbook. Save it as CSV or xlsx.")
         raise InputError(message.format(name=quote(name)))

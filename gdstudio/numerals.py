@@ -39,6 +39,14 @@ def read_numbers(text: str) -> tuple[float, ...]:
     return tuple(read_number(part) for part in re.split(r"\s*,\s*|\s+", plain_marks(text).strip("()[] ")))
 
 
+def read_size(size: object) -> tuple[int, int]:
+    """`1920x1080`, or a pair of whole numbers."""
+    found = re.fullmatch(r"[(\[\s]*(\d{1,9})\s*[x×*,\s]\s*(\d{1,9})[)\]\s]*", plain_marks(str(size)).lower())
+    if not found:
+        raise InputError(_("{text} is not a size. Write one like 1920x1080.").format(text=quote(size)))
+    return int(found[1]), int(found[2])
+
+
 def editable(number: float) -> str:
     """Text for an input box, which `read_number` takes back."""
     return re.sub(r"e([+-])0*", r"e\1", f"{number + 0.0:.12g}").replace("e+", "e")

@@ -114,15 +114,16 @@ class Descent(Pack):
             losses, measured = _losses_of_rows(plan.problem, record[:, :size], brief=not self.finished)
         else:
             losses, measured = record[:, size], None
-        finite = np.isfinite(losses)
+        finite, left_domain = np.isfinite(losses), False
         if not finite.all():
             count, status = max(1, int(np.argmin(finite))), Status.DIVERGED
+            left_domain = bool(np.isnan(losses[count:]).any() and abs(losses[count - 1]) < 1e100)
             record, losses = record[:count], losses[:count]
             measured = None if measured is None else measured[measured < count]
         if status == Status.STEP_LIMIT and _ended_far_above(plan, losses):
             status = Status.DIVERGED
         trials = frozen(record[:-1, -wiring.TRIALS_KEPT :]) if plan.method.lr_unit == "trial" else None
-        return Trace(plan, status, frozen(record[:, :size]), frozen(losses), measured, trials)
+        return Trace(plan, status, frozen(record[:, :size]), frozen(losses), measured, trials, left_domain)
 
 
 def _losses_of_rows(problem: Regression, path: Floats, brief: bool) -> tuple[Floats, Ints | None]:

@@ -22,6 +22,12 @@ class Parameter:
     below: float = math.inf
     """Values run from 0 up to, but not including, this."""
 
+    @property
+    def symbol(self) -> str:
+        """The Greek letter that ends its title, or else its key."""
+        last = self.title.split()[-1]
+        return self.key if last.isascii() else last
+
 
 class Search(IntEnum):
     """Step functions, for the methods that need loops or matrices. Only append: the kernel is cached."""

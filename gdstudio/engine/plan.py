@@ -61,6 +61,8 @@ class Trace:
     """Where J is costly, the steps at which it was computed; `losses` is interpolated between them."""
     trials: Floats | None = None
     """For each step of a line search, its first rejected trials as multiples of the step; else NaN."""
+    left_domain: bool = False
+    """It diverged by stepping where J is undefined, and not by growing."""
 
     @property
     def steps(self) -> int:

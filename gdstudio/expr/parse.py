@@ -77,8 +77,10 @@ def _refuse_unknown_word(parser: "_Parser") -> None:
     letters = {token.start for token in parser.tokens if token.kind == "name" and len(token.text) == 1}
     for word in re.finditer(r"[A-Za-z]{3,}|[A-Za-z]{2}(?=\()", parser.text):
         if len(letters.intersection(range(*word.span()))) >= 2:
-            reason = _("There is no function called {name}.").format(name=quote(word[0], 16))
-            raise FormulaError(f"{reason} {suggest(word[0], FUNCTIONS)}", parser.text, *word.span())
+            reason = _("There is no function called {name}.") + " " + suggest(word[0], FUNCTIONS)
+            if not parser.text[word.end() :].lstrip().startswith("("):
+                reason = _("{name} is no function, and a variable is one letter, such as x or w.")
+            raise FormulaError(reason.replace("{name}", quote(word[0], 16)), parser.text, *word.span())
 
 
 class _Parser:
@@ -107,7 +109,9 @@ class _Parser:
         if "=" not in kinds:
             return None, []
         equals = kinds.index("=")
-        if not re.fullmatch(r"(name)+(\(name(,name)*\))?", "".join(kinds[:equals])):
+        if not re.fullmatch(
+            r"(name|function(?=name))(name|function)*(\(name(,name)*\))?", "".join(kinds[:equals])
+        ):
             return None, []
         self.index = equals + 1
         opening = kinds.index("(") if "(" in kinds[:equals] else equals

@@ -1,5 +1,6 @@
 """Made-up points: generated from a seed, or placed by hand."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 import numpy as np
 from msgspec import Struct
 
-from gdstudio.arrays import Floats, frozen
+from gdstudio.arrays import frozen
 from gdstudio.i18n import _
 from gdstudio.problems.sample import Sample, find_column
 from gdstudio.problems.table.model import Column, Table
@@ -35,12 +36,30 @@ def generate(recipe: Recipe) -> Table:
     return Table(_("Generated points"), tuple(numbers))
 
 
-def with_points(table: Table, sample: Sample, x: Floats, y: Floats) -> Table:
-    """The sample's one feature and its target, with these points in place of its rows."""
-    feature, target = (find_column(table, name) for name in (sample.features[0], sample.target))
-    if sample.model == "logistic" and not target.labels:
-        y = np.array([float(label) for label in sample.classes])[y.astype(int)]
-    columns = (
-        replace(column, values=frozen(values), notes=()) for column, values in ((feature, x), (target, y))
-    )
-    return Table(table.name, tuple(columns))
+def _edited(table: Table, columns: Iterable[Column]) -> Table:
+    mark = _(" (edited)")
+    return Table(table.name.removesuffix(mark) + mark, tuple(columns))
+
+
+def with_point(table: Table, sample: Sample, row: int, x: float, y: float) -> Table:
+    """The table with the sample's one feature and its target set in `row`, which may be a new last one."""
+    if sample.model == "logistic":
+        y = (
+            float(y > 0.5)
+            if find_column(table, sample.target).labels
+            else float(sample.classes[int(y > 0.5)])
+        )
+    columns = []
+    for column in table.columns:
+        values = np.append(column.values, [np.nan] * (row == table.rows))
+        values[row] = {sample.features[0]: x, sample.target: y}.get(column.name, values[row])
+        columns.append(replace(column, values=frozen(values), notes=()))
+    return _edited(table, columns)
+
+
+def without_point(table: Table, row: int) -> Table:
+    def shorter(column: Column) -> Column:
+        preview = column.preview[:row] + column.preview[row + 1 :]
+        return replace(column, values=frozen(np.delete(column.values, row)), preview=preview, notes=())
+
+    return _edited(table, map(shorter, table.columns))

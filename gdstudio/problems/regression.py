@@ -16,6 +16,7 @@ from gdstudio.problems.sample import Sample
 
 _BLOCK = 1 << 16  # numbers worked on at once: stays in the cache, and bounds memory
 _ROWS_FOR_A_GUESS = 20_000
+_NEARLY_COLLINEAR = 1e7  # as a condition number
 _RANK_CUTOFF = 1e-11
 _PRECISION = 1e-8  # of a finished fit's predictions, as a share of the target's spread
 
@@ -186,11 +187,15 @@ class Regression(Problem):
     @abstractmethod
     def _target_spread(self) -> float: ...
 
+    @property
+    def widths(self) -> Floats:
+        """Half the valley's width along each parameter, at a third of the height of θ = 0."""
+        bends = self.axis_curvatures
+        return np.sqrt(0.7 * (self.loss_at_zero or 1.0) / np.where(bends > 0, bends, bends.max()))
+
     def box_along(self, start: Point, axes: list[int]) -> Box:
         """A range for these parameters that holds the start and the bottom of the valley."""
-        begin, centre, bends = np.array(start)[axes], self.centre[axes], self.axis_curvatures[axes]
-        # Half the valley's width along each axis, at a third of the height of θ = 0.
-        widths = np.sqrt(0.7 * (self.loss_at_zero or 1.0) / np.where(bends > 0, bends, bends.max() or 1.0))
+        begin, centre, widths = np.array(start)[axes], self.centre[axes], self.widths[axes]
         return valley_box(0.7 * centre + 0.3 * begin, np.maximum(0.95 * np.abs(centre - begin), widths))
 
     def scale(self, start: Point, maximize: bool) -> Scale:
@@ -234,8 +239,10 @@ class Regression(Problem):
             remarks.append(message.format(rows=len(self.rows), count=self.size))
         elif self.rank < self.size - len(constant):
             remarks.append(_("Some features are collinear: many θ fit equally well."))
+        elif self.normalize and self.optimum is not None and self.condition_number > _NEARLY_COLLINEAR:
+            remarks.append(_("Some features are nearly collinear, so θ is poorly determined."))
         if self.optimum is None:
-            remarks.append(_("The classes are separable: there is no optimum."))
+            remarks.append(_("The classes are separable, wholly or in part: there is no optimum."))
         elif self.rank < self.size:
             remarks.append(_("The optimum shown is the one nearest to θ = 0."))
         return remarks

@@ -14,7 +14,7 @@ from gdstudio.numerals import editable
 from gdstudio.problems.table.model import Column, Table
 
 _INDEX_NAME = re.compile(
-    r"|#|no\.?|nr\.?|s\.? ?no\.?|serial.*|index|idx|obs\.?|observation|row.?(names?|number|id)?"
+    r"|#|no\.?|nr\.?|s\.? ?no\.?|sr\.? ?no\.?|serial.*|index|idx|obs\.?|observation|row.?(names?|number|id)?"
     r"|unnamed: ?\d+|(.*[\W_])?id|(?-i:.*[a-z]I[dD])|编号|序号|行号",
     re.IGNORECASE,
 )
@@ -54,23 +54,33 @@ def find_column(table: Table, key: str | int) -> Column:
     raise InputError(_("The table has no column {name}.").format(name=quote(word, 30)) + " " + cure)
 
 
-def is_index(column: Column) -> bool:
+def is_index(column: Column, table: Table) -> bool:
     if column.named and not _INDEX_NAME.fullmatch(column.name):
         return False
-    return bool((np.diff(column.values[~np.isnan(column.values)]) == 1).all())
+    values = column.values[~np.isnan(column.values)]
+    if not column.named and column is table.columns[0] and table.columns[-1].named:
+        # pandas leaves its index unnamed, and filtering or shuffling the rows breaks the count.
+        return bool((values % 1 == 0).all()) and len(np.unique(values)) == len(values)
+    return bool((np.diff(values) == 1).all())
+
+
+def _well_filled(table: Table) -> list[Column]:
+    """A column of odd remarks, or a note beside the table, would cost the fit most of its rows."""
+    counts = [np.count_nonzero(column.values == column.values) for column in table.columns]
+    return [column for column, count in zip(table.columns, counts, strict=True) if 2 * count >= max(counts)]
 
 
 def default_target(table: Table, features: Sequence[Column] = ()) -> Column:
-    for column in reversed(table.columns):
+    for column in reversed(_well_filled(table)):
         if column.kind != "text" and column not in features:
             return column
     raise InputError(_("The table has no column of numbers or of two classes to be the target."))
 
 
 def default_features(table: Table, target: Column) -> list[Column]:
-    numbers = [column for column in table.columns if column.kind == "number" and column is not target]
+    numbers = [column for column in _well_filled(table) if column.kind == "number" and column is not target]
     varied = [column for column in numbers if np.nanmin(column.values) < np.nanmax(column.values)]
-    chosen = [column for column in varied if not is_index(column)] or varied[-1:]
+    chosen = [column for column in varied if not is_index(column, table)] or varied[-1:]
     if not chosen:
         message = _("The table needs a column of varying numbers beside the target {name}.")
         raise InputError(message.format(name=quote(target.name)))
@@ -93,7 +103,9 @@ def choose_sample(
     kept, notes = _complete_rows(table, [*inputs, output])
     if unused:
         names = ", ".join(unused[:8]) + " …" * (len(unused) > 8)
-        notes.append(_("Not used, being text, constant or an index: {names}.").format(names=names))
+        notes.append(
+            _("Not used, being text, constant, mostly empty or an index: {names}.").format(names=names)
+        )
     y = output.values[kept]
     levels = np.unique(y[:1000]) if len(np.unique(y[:1000])) > 2 else np.unique(y)
     two_classes = bool(output.labels) or levels.tolist() in ([0, 1], [-1, 1])
@@ -107,7 +119,7 @@ def choose_sample(
             raise InputError(message.format(name=quote(output.name)))
         classes, y = classes or tuple(map(editable, levels)), (y == levels[1]) * 1.0
     for name, labels in (*((column.name, column.labels) for column in inputs), (output.name, classes)):
-        if labels:
+        if labels and labels != ("0", "1"):
             notes.append(
                 _("{name}: {one} counts as 1, and {zero} as 0.").format(
                     name=name, zero=labels[0], one=labels[1]
@@ -129,8 +141,15 @@ def _check_columns(inputs: list[Column], output: Column) -> None:
         if column.doubt:
             raise InputError(column.doubt)
         if column.kind == "text":
-            message = _("Column {name} holds neither numbers nor just two classes. Choose another.")
-            raise InputError(message.format(name=quote(column.name)))
+            found = [text for text in dict.fromkeys(column.preview) if text]
+            message = _(
+                "Column {name} holds neither numbers nor just two classes, but {found}. Choose another."
+            )
+            if not found:
+                message = _("Column {name} is empty. If it holds formulas, save the file from a spreadsheet.")
+            raise InputError(
+                message.format(name=quote(column.name, 24), found=quote(", ".join(found[:5]), 50))
+            )
         size = max(np.nanmax(column.values), -np.nanmin(column.values))
         if size > limits.COORDINATE or 0 < size < 1 / limits.COORDINATE:
             message = _("The numbers in {name} are past the limits of 1e-100 and 1e100. Change their unit.")

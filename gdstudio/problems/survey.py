@@ -15,6 +15,7 @@ _USUAL_HALF_WIDTH = 3.0
 _SCOUT_RADII = (0.003, 0.03, 0.3, 1.0, 2.0, 4.0, 10.0, 100.0, 1e3, 1e5)
 _SCOUT_STEPS = 70
 _STEPS_FOLLOWED = 24
+_STEEPEST_START = 3  # times the median slope
 _VALLEYS_SHOWN = 4
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 # As shares of the range. None is on an axis of symmetry, where a path would be a dull straight line.
@@ -44,6 +45,7 @@ def _scout(problem: Problem, centre: Floats, maximize: bool) -> tuple[Floats, Fl
     radii = np.repeat(_SCOUT_RADII, 10) * np.tile(np.linspace(0.6, 1.4, 10), len(_SCOUT_RADII))
     compass = np.stack([np.cos(turns * _GOLDEN_ANGLE + 0.4), np.sin(turns * _GOLDEN_ANGLE + 0.4)], axis=-1)
     points = centre + radii[:, None] * compass[:, : problem.size]
+    points[0] = centre  # a valley there is often too flat for a scout to finish
     heights, trust, wanted = _heights(problem, points, maximize), radii / 4, radii
     for _step in range(_SCOUT_STEPS):
         gradient = problem.gradient(points) * (-1 if maximize else 1)
@@ -61,11 +63,15 @@ def _scout(problem: Problem, centre: Floats, maximize: bool) -> tuple[Floats, Fl
             break
     # A valley has higher ground all round it, which a plateau, a pole or the domain's edge has not.
     size = np.maximum(np.abs(points).max(axis=-1), np.minimum(radii, 1))
-    ring = np.concatenate([np.eye(problem.size), -np.eye(problem.size)])
+    spokes = np.array([[1.0]] if problem.size == 1 else [[1, 0], [0, 1], [1, 1], [1, -1]])
+    ring = np.concatenate([spokes, -spokes])
     around = _heights(problem, points[:, None] + 1e-3 * size[:, None, None] * ring, maximize)
     close = _heights(problem, points[:, None] + 1e-6 * size[:, None, None] * ring, maximize)
     rise = around.max(axis=1) - heights
     enclosed = (around.min(axis=1) >= heights) & (rise > 0) & np.isfinite(rise)
+    # Heights can be a staircase of rounding, as far out on ln(1 + eˣ), but the exact slopes cannot.
+    outward = (problem.gradient(points[:, None] + 1e-3 * size[:, None, None] * ring) * ring).sum(axis=-1)
+    enclosed &= ((-outward if maximize else outward).reshape(len(points), 2, -1) > 0).all(axis=1).any(axis=1)
     level = close.max(axis=1) - heights < 0.1 * rise
     return points, enclosed & level & (size < 1e12) & (np.fmin(trust, wanted) < 1e-3 * size)
 
@@ -159,7 +165,9 @@ def choose_start(problem: Problem, maximize: bool, box: Box | None) -> Point:
     if not usable.any():
         raise InputError(_("The function is undefined all over the range. Give another range, or a start."))
     points, heights, slopes = points[usable], heights[usable], slopes[usable]
-    sloping = slopes >= 0.03 * np.quantile(slopes, 0.9)
+    # On a wall or beside a pole, a stable step would be too small to get anywhere.
+    gentle = slopes <= _STEEPEST_START * np.median(slopes[slopes >= 1e-3 * np.quantile(slopes, 0.75)])
+    sloping = gentle & (slopes >= 0.1 * np.quantile(slopes[gentle], 0.75))
     good = sloping & (heights >= np.quantile(heights[sloping], 0.6))
     points = np.vstack([points[good][:6], points[good][:: 1 + good.sum() // 40]])
     walks = _walks_in_sight(problem, points, box, maximize)
@@ -190,7 +198,7 @@ def measure(problem: Problem, start: Point, maximize: bool) -> Scale:
             box, valleys = _natural_box(problem, start, maximize)
         marks = np.array([start, *valleys])
         middle = np.mean(box, axis=1)
-        halves = np.maximum(np.ptp(box, axis=1) / 2, 1.2 * np.abs(marks - middle).max(axis=0))
+        halves = np.maximum(np.ptp(box, axis=1) / 2, 1.25 * np.abs(marks - middle).max(axis=0))
         wide = box_around(middle, np.maximum(halves, 1e-6 * np.abs(middle)))
         defined = _defined_part(problem, wide)
         box = tidy(defined if defined and holds(defined, start) else wide)

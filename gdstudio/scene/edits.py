@@ -1,5 +1,6 @@
 """Changes to a scene that touch more than one of its values."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -43,10 +44,15 @@ def with_method(scene: Scene, index: int, name: str) -> Scene:
     return with_run(scene, index, method=name, lr=None, parameters=kept, batch=batch)
 
 
+def _newcomer(runs: Sequence[Run]) -> Run:
+    """A method that is not yet in the race."""
+    names = [*_FIRST_TO_ADD, *(name for name, method in METHODS.items() if not method.batch)]
+    return Run(next((name for name in names if all(run.method != name for run in runs)), names[0]))
+
+
 def with_new_run(scene: Scene, run: Run | None = None) -> Scene:
-    """Added and selected. Left out, it is a method that is not yet in the race."""
-    used = {each.method for each in scene.runs}
-    run = run or Run(next((name for name in _FIRST_TO_ADD if name not in used), "gd"))
+    """Added and selected."""
+    run = run or _newcomer(scene.runs)
     return with_look(
         replace(scene, runs=(*scene.runs, replace(run, color=None))), selected=len(scene.runs) + 1
     )
@@ -77,10 +83,18 @@ def with_formula(scene: Scene, text: str) -> Scene:
     formula, old = Formula(text), scene.problem
     if old.formula is None or old.function or Formula(old.formula).size != formula.size:
         fresh = on_new_ground(scene, ProblemSpec(formula=text))
-        if old.function:  # a built-in's labels and noise told its own story
-            runs = tuple(Run(run.method, parameters=run.parameters, color=run.color) for run in fresh.runs)
-            fresh = replace(fresh, runs=runs, view=Look(selected=scene.view.selected))
-        return replace(fresh, steps=max(scene.steps, Scene(old, ()).steps)) if old.function else fresh
+        if not old.function:
+            return fresh
+        # A built-in's labels, noise and twin runs told its own story.
+        runs: list[Run] = []
+        for run in fresh.runs:
+            twin = any(other.method == run.method for other in runs)
+            runs.append(
+                _newcomer([*fresh.runs, *runs]) if twin else Run(run.method, parameters=run.parameters)
+            )
+        return Scene(
+            fresh.problem, tuple(runs), maximize=scene.maximize, view=Look(selected=scene.view.selected)
+        )
     fits = (
         old.start is not None
         and len(old.start) == formula.size

@@ -40,7 +40,9 @@ def open_source(source: str | os.PathLike[str], sheet: Sheet = None, progress: P
         if not re.search(r"\.[A-Za-z]\w*$|^[~./\\]", str(source)):
             cure = suggest(name, [*presets("functions"), *presets("datasets")])
             cure = (
-                _("To descend a formula, put --formula before it.") if re.search(r"[\^+*(²]", name) else cure
+                _("A formula goes after --formula, or in Python after formula=.")
+                if re.search(r"[\^+*(²]", name)
+                else cure
             )
             raise InputError(
                 _("There is no file or built-in called {name}.").format(name=quote(source)) + " " + cure
@@ -55,7 +57,7 @@ def load_scene(path: Path, progress: Progress = unheard) -> Scene:
     try:
         statement = tomllib.loads(text.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
-        message = _("{name} is not valid TOML: {reason}. Text goes in plain double quotes.")
+        message = _('{name} is not valid TOML: {reason}. Write text as "gd" and numbers as 0.05.')
         raise InputError(
             message.format(
                 name=quote(path.name, 30), reason=re.sub(r"(.{50}).*( \(at )", r"\1…\2", str(error))

@@ -48,10 +48,10 @@ class Run(Struct, frozen=True, omit_defaults=True):
     start: Point | None = None
 
 
-class Camera(Struct, frozen=True, omit_defaults=True):
-    azimuth: float
+class Camera(Struct, frozen=True):
+    azimuth: float = 24.0
     """In degrees. At 0 the camera looks along the y axis, and more turns it anticlockwise from above."""
-    elevation: float
+    elevation: float = 40.0
     zoom: float = 1.0
     pan: tuple[float, float] = (0.0, 0.0)
 

@@ -17,8 +17,16 @@ from gdstudio.errors import InputError, quote, suggest
 from gdstudio.files import ASSETS
 from gdstudio.i18n import _
 from gdstudio.numerals import plain_marks, read_number, read_whole_number
+from gdstudio.problems.formula import Formula
 from gdstudio.problems.points import Recipe, generate
-from gdstudio.problems.table.read import Progress, read_table, table_from_columns, table_from_data, unheard
+from gdstudio.problems.table.read import (
+    Progress,
+    is_pair,
+    read_table,
+    table_from_columns,
+    table_from_data,
+    unheard,
+)
 from gdstudio.scene.checks import check, check_recipe
 from gdstudio.scene.model import Camera, Look, ProblemSpec, Run, Scene
 from gdstudio.scene.presets import find_preset
@@ -139,10 +147,14 @@ def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, prog
         path = folder / value
         spec = ProblemSpec(table=read_table(path, sheet, progress), file=path.absolute())
     else:
-        spec = ProblemSpec(table=table_from_data(value))
+        spec = ProblemSpec(table=table_from_data(value), target="y" if is_pair(value) else None)
     if scene is None:
         return Scene(spec, (Run("gd"),))
-    if spec.formula and scene.problem.formula:
+    if (
+        spec.formula
+        and scene.problem.formula
+        and Formula(spec.formula).size == Formula(scene.problem.formula).size
+    ):
         spec = replace(spec, start=scene.problem.start, range=scene.problem.range)
     return replace(scene, problem=spec)
 

@@ -10,11 +10,13 @@ import numpy as np
 from gdstudio.arrays import Floats, Point
 from gdstudio.engine.methods import METHODS
 from gdstudio.engine.plan import Status, Trace
+from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import printable
 from gdstudio.i18n import _
+from gdstudio.numerals import show
 from gdstudio.problems.base import Problem
 from gdstudio.problems.regression import Regression
-from gdstudio.scene.model import Scene
+from gdstudio.scene.model import Run, Scene
 
 
 class Optimum(NamedTuple):
@@ -122,13 +124,43 @@ class Result:
         return [*problem.sample.notes, *problem.remarks()] if isinstance(problem, Regression) else []
 
 
+def _method_title(run: Run) -> str:
+    """Plain descent on batches goes by the name of the entry for that batch size."""
+    method = METHODS[run.method]
+    kin = [each for each in METHODS.values() if each.batch and each.equations == method.equations]
+    if run.batch and kin:
+        method = next((each for each in kin if each.batch == run.batch), kin[-1])
+    return _(method.title)
+
+
+def _settings(run: Run) -> dict[str, str]:
+    """What was given for the run, in a few characters each."""
+    symbols = {parameter.key: parameter.symbol for parameter in METHODS[run.method].parameters}
+    numbers = {
+        "α": run.lr,
+        **{symbols[key]: value for key, value in run.parameters},
+        _("batch"): run.batch,
+        _("noise"): run.noise or None,
+    }
+    texts = {name: f"{name} = {show(value, 6)}" for name, value in numbers.items() if value is not None}
+    return texts if run.schedule == "constant" else texts | {"schedule": _(SCHEDULES[run.schedule].title)}
+
+
 def run_titles(scene: Scene) -> list[str]:
-    """Each run's label or its method's name, numbered where two would be the same."""
-    titles = [printable(run.label) or _(METHODS[run.method].title) for run in scene.runs]
+    """Each run's label or its method's name. Runs of one name add the settings in which they differ."""
+    names = [printable(run.label) or _method_title(run) for run in scene.runs]
+    settings, titles = list(map(_settings, scene.runs)), []
+    for run, name, own in zip(scene.runs, names, settings, strict=True):
+        namesakes = [other for other, other_name in zip(settings, names, strict=True) if other_name == name]
+        differing = [text for key, text in own.items() if any(other.get(key) != text for other in namesakes)]
+        goes_without_saying = differing and len(set(names)) == 1
+        titles.append(
+            name if run.label else ", ".join(differing if goes_without_saying else [name, *differing])
+        )
     totals, seen = Counter(titles), Counter[str]()
     for index, title in enumerate(titles):
         seen[title] += 1
-        titles[index] = title if totals[title] == 1 else f"{title} {seen[title]}"
+        titles[index] = title if totals[title] == 1 else f"{title} ({seen[title]})"
     return titles
 
 

@@ -16,7 +16,7 @@ from gdstudio.study.guides import Guides, guides_of
 from gdstudio.study.landscape import Landscape, landscape_of
 from gdstudio.study.plane import choose_plane
 from gdstudio.study.result import Result, run_titles
-from gdstudio.study.tracks import Track, cut_to_box, positions, track_of
+from gdstudio.study.tracks import Track, cut_to_box, in_box, positions, track_of
 
 _RECENT_STEPS = 8
 
@@ -137,7 +137,7 @@ class Frame:
             points[-1] = points[-2] + part * (points[-1] - points[-2])
             theta = (1 - part) * theta + part * trace.path[step + 1]
         recent = cut_to_box(points[:-1], points[1:], trace.status != Status.DIVERGED)[0]
-        on_map = bool(np.abs(points[-1, :-1]).max() <= 1 + 1e-9)
+        on_map = bool(np.abs(in_box(points[-1])).max() <= 1 + 1e-9)
         drawn = recent if len(recent) else track.segments[: track.count_by(step)]
         position = (
             drawn[-1, 1] if len(drawn) and (len(recent) or not on_map) else points[-1] if on_map else None

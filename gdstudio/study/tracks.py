@@ -17,6 +17,7 @@ _MOST_SEGMENTS = 700
 _MOST_INK = 70.0  # in half-widths of the box
 _BLOCK = 1 << 15
 LOWEST, HIGHEST = -0.12, 1.15
+CURVE_HEIGHTS = (-0.1, 1.04)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,17 +42,26 @@ def positions(trace: Trace, landscape: Landscape, steps: slice | Ints) -> Floats
     return both
 
 
+def in_box(points: Floats) -> Floats:
+    """The two coordinates that must lie from -1 to 1: the place on a map, or a curve's place and height."""
+    if points.shape[-1] == 3:
+        return points[..., :2]
+    low, high = CURVE_HEIGHTS
+    return np.asarray((points - (0, (low + high) / 2)) / (1, (high - low) / 2))
+
+
 @np.errstate(all="ignore")
 def cut_to_box(starts: Floats, ends: Floats, flyovers: bool = True) -> tuple[Floats, Ints]:
     """The part of each segment that lies over the box, and the indices of those that have one.
 
     A flyover has both its ends outside. Those of a diverging run would paint the whole map over.
     """
-    if max(np.abs(starts[:, :-1]).max(initial=0), np.abs(ends[:, :-1]).max(initial=0)) <= 1:
+    first, last = in_box(starts), in_box(ends)
+    if max(np.abs(first).max(initial=0), np.abs(last).max(initial=0)) <= 1:
         segments, inside = np.stack([starts, ends], axis=1), np.arange(len(starts))
     else:
         change = ends - starts
-        to_low, to_high = ((side - starts[:, :-1]) / change[:, :-1] for side in (-1 - 1e-12, 1 + 1e-12))
+        to_low, to_high = ((side - first) / (last - first) for side in (-1 - 1e-12, 1 + 1e-12))
         enter = np.minimum(to_low, to_high).max(axis=1, initial=0)
         leave = np.maximum(to_low, to_high).min(axis=1, initial=1)
         inside = np.flatnonzero((enter <= leave) & (flyovers | (enter == 0) | (leave == 1)))

@@ -52,6 +52,8 @@ def _tuned(plan: Plan) -> float:
     top = scale.largest_step if plan.method.lr_unit == "slope" else _LONGEST_STRIDE * scale.reach
     if not isinstance(problem, Regression):
         return _best_of(plan, _ladder(top, (7, 5, 3, 2, 1.5, 1), 8))
+    # A stride longer than the valley is narrow would throw the ball far up its wall.
+    top = min(top, float(problem.widths.min() + _LONGEST_STRIDE * np.abs(plan.start).min()))
     if plan.method.lr_unit == "slope":
         top = problem.safe_step(plan.batch)
         if plan.batch is None and not plan.parameters:
@@ -61,7 +63,7 @@ def _tuned(plan: Plan) -> float:
         plan = replace(plan, batch=None, steps=_TRIAL_STEPS_ON_ROWS if problem.logistic else plan.steps)
     if problem.logistic:
         plan = replace(plan, problem=problem.stand_in)
-    return _best_of(plan, _ladder(top, (5, 2, 1), 3 if problem.normalize else 7))
+    return _best_of(plan, _ladder(top, (5, 2, 1), 3))
 
 
 def _best_of(plan: Plan, ladder: Floats) -> float:

@@ -14,6 +14,7 @@ from gdstudio.scene.edits import with_new_run, without_run
 from gdstudio.scene.model import ViewName
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.studio import Studio
+from gdstudio.ui.unsaved import draft_file
 from gdstudio.views.fit import has_residuals
 
 Actions = dict[str, QAction]
@@ -154,6 +155,13 @@ def build_menus(window: QMainWindow, studio: Studio, documents: Documents, dark:
     menus: dict[str, Menu] = {
         _("&File"): [
             Command("open", _("Open…"), "Ctrl+O", documents.ask_to_open),
+            Command(
+                "restore",
+                _("Reopen the last unsaved scene"),
+                "",
+                documents.restore_draft,
+                draft_file().exists,
+            ),
             Command("save", _("Save scene"), "Ctrl+S", documents.save),
             Command("save_as", _("Save scene as…"), "Ctrl+Shift+S", documents.ask_to_save),
             None,

@@ -223,9 +223,6 @@ class Dial(Field):
         if not self.slider.isSliderDown():
             self._ends, self._logarithmic = (low, high), logarithmic
 
-    def spans(self, value: float) -> bool:
-        return self._ends[0] <= value <= self._ends[1]
-
     def show_value(self, given: float | None, chosen: float | None = None) -> None:
         self.entry.show_value(
             "" if given is None else editable(given), None if chosen is None else editable(chosen)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
@@ -13,18 +12,16 @@ from gdstudio.files import write_file
 from gdstudio.i18n import _
 from gdstudio.output.still import Picture, draw_page, encode_png
 from gdstudio.problems.table.read import Progress, read_pasted
-from gdstudio.scene.file import is_scene_file, open_source, save_scene
-from gdstudio.scene.model import Look, ProblemSpec, Run, Scene
+from gdstudio.scene.file import is_scene_file, load_scene, open_source, save_scene
+from gdstudio.scene.model import ProblemSpec, Run, Scene
+from gdstudio.ui.controls import plain_tip
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.studio import Studio, describe
 from gdstudio.ui.table import TableDialog
+from gdstudio.ui.unsaved import Unsaved, draft_file
 from gdstudio.views.style import LIGHT
 
 _TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
-
-
-def _content(scene: Scene) -> Scene:
-    return replace(scene, view=Look())
 
 
 class Documents(QObject):
@@ -35,7 +32,8 @@ class Documents(QObject):
     def __init__(self, window: QWidget, studio: Studio, path: Path | None) -> None:
         super().__init__(window)
         self._window, self._studio = window, studio
-        self._path, self._saved = path, _content(studio.scene)
+        self._unsaved = Unsaved(studio.scene, path)
+        studio.store.changed.connect(lambda: self._unsaved.note(studio.scene))
         self._folder = path.parent if path else Path()
         self._reader = Worker("reader")
         self.dialog: TableDialog | None = None
@@ -45,15 +43,14 @@ class Documents(QObject):
 
     @property
     def path(self) -> Path | None:
-        """The file that Save writes. A built-in or a table opened over a scene is not that scene."""
-        now, saved = self._studio.scene.problem, self._saved.problem
-        other_built_in = (now.function or now.dataset) not in (None, saved.function or saved.dataset)
-        other_table = (now.table and now.table.name) != (saved.table and saved.table.name)
-        return None if other_built_in or other_table else self._path
+        return self._unsaved.path_of(self._studio.scene)
 
     @property
     def modified(self) -> bool:
-        return self.path is not None and _content(self._studio.scene) != self._saved
+        return self.path in self._unsaved.changed_files
+
+    def restore_draft(self) -> None:
+        self._load(draft_file().name, lambda progress: load_scene(draft_file(), progress))
 
     def ask_to_open(self) -> None:
         kinds = f"{_('Scenes and tables')} (*.toml {_TABLE_PATTERNS});;{_('All files')} (*)"
@@ -97,14 +94,18 @@ class Documents(QObject):
 
     def _loaded(self, scene: Scene, path: Path | None) -> None:
         table = scene.problem.table
+        path = path if path and is_scene_file(path) else None
+        self._unsaved.opened(scene, path)
         self._studio.open(scene)
-        if path and is_scene_file(path):
-            self._path, self._saved = path, _content(scene)
-        elif table and (
-            len(table.columns) > 2
-            or len(table.sheets) > 1
-            or table.notes
-            or any(each.notes for each in table.columns)
+        if (
+            path is None
+            and table
+            and (
+                len(table.columns) > 2
+                or len(table.sheets) > 1
+                or table.notes
+                or any(each.notes for each in table.columns)
+            )
         ):
             self.show_table()
         self._set_loading(None)
@@ -155,7 +156,7 @@ class Documents(QObject):
     def save_to(self, path: Path) -> bool:
         saved = self._write(path, lambda: save_scene(self._studio.scene_to_save(), path))
         if saved:
-            self._path, self._saved = path, _content(self._studio.scene)
+            self._unsaved.saved(self._studio.scene, path)
             self.changed.emit()
         return saved
 
@@ -166,15 +167,28 @@ class Documents(QObject):
             page = draw_page(frame, frame.stage.views(frame.look), Picture().size, self.style)
             self._write(path, lambda: write_file(path, encode_png(page)))
 
-    def may_close(self) -> bool:
-        if not self.modified:
-            return True
-        buttons = QMessageBox.StandardButton
-        question = _("This scene has changes that are not saved. Save them?")
+    def _settle(self, scene: Scene, path: Path | None) -> bool:
+        """Ask whether to save a scene. False if the user would rather not close."""
+        buttons, name = QMessageBox.StandardButton, quote(path.name) if path else _("This scene")
+        question = plain_tip(_("{name} has changes that are not saved. Save them?").format(name=name))
         answer = QMessageBox.question(
             self._window, "gdstudio", question, buttons.Save | buttons.Discard | buttons.Cancel
         )
-        return self.save() if answer == buttons.Save else answer == buttons.Discard
+        if answer != buttons.Save:
+            return answer == buttons.Discard
+        where = path or self._ask_where(_("Save scene"), _("Scenes"), "toml")
+        return where is not None and self._write(where, lambda: save_scene(scene, where))
+
+    def may_close(self) -> bool:
+        """A changed file is asked about. A scene with no file is kept for the next start, without a word."""
+        unsaved = self._unsaved
+        if not all(self._settle(scene, path) for path, scene in unsaved.changed_files.items()):
+            return False
+        try:
+            unsaved.keep_draft()
+        except (InputError, OSError):
+            return unsaved.draft is None or self._settle(unsaved.draft, None)
+        return True
 
     def close(self) -> None:
         self._reader.close()

@@ -8,7 +8,8 @@ from PySide6.QtGui import QMouseEvent
 from gdstudio import limits
 from gdstudio.arrays import Floats
 from gdstudio.numerals import round_to_scale
-from gdstudio.problems.points import with_points
+from gdstudio.problems.points import with_point, without_point
+from gdstudio.problems.table.model import Table
 from gdstudio.scene.edits import with_problem, with_run
 from gdstudio.scene.model import Camera
 from gdstudio.study.stage import Stage
@@ -134,29 +135,26 @@ class EditPoint(Gesture):
 
     def __init__(self, studio: Studio, stage: Stage, view: FitView, at: QPointF, deletes: bool) -> None:
         assert stage.regression is not None
+        assert studio.scene.problem.table is not None
         self._studio, self._view, self._sample = studio, view, stage.regression.sample
-        self._table = studio.scene.problem.table
-        self._x, self._y = self._sample.x[:, 0], self._sample.y
-        self._index = point_at(stage, view, at)
-        self._deletes, view.held = deletes, True
-        if deletes and self._index is not None and len(self._y) > 2:
-            self._apply(np.delete(self._x, self._index), np.delete(self._y, self._index))
-        elif not deletes and self._index is None:
-            self._index, self._x, self._y = len(self._y), np.append(self._x, 0), np.append(self._y, 0)
+        self._table, self._deletes, view.held = studio.scene.problem.table, deletes, True
+        index = point_at(stage, view, at)
+        self._row = self._table.rows if index is None else int(np.flatnonzero(self._sample.kept)[index])
+        if deletes and index is not None and len(self._sample.y) > 2:
+            self._apply(without_point(self._table, self._row))
+        elif index is None:
             self.move(at)
 
     def move(self, at: QPointF) -> None:
-        if self._deletes:
-            return
-        plot, x, y = self._view.plot, self._x.copy(), self._y.copy()
-        ranges = np.array([plot.x_range, plot.y_range])
-        place = plot.values(at).clip(*ranges.T)
-        x[self._index], y[self._index] = map(round_to_scale, place, np.ptp(ranges, axis=1) / 400)
-        self._apply(x, (y > 0.5).astype(float) if self._sample.model == "logistic" else y)
+        if not self._deletes:
+            ranges = np.array([self._view.plot.x_range, self._view.plot.y_range])
+            x, y = map(
+                round_to_scale, self._view.plot.values(at).clip(*ranges.T), np.ptp(ranges, axis=1) / 400
+            )
+            self._apply(with_point(self._table, self._sample, self._row, x, y))
 
-    def _apply(self, x: Floats, y: Floats) -> None:
-        assert self._table is not None
-        sample, table = self._sample, with_points(self._table, self._sample, x, y)
+    def _apply(self, table: Table) -> None:
+        sample = self._sample
         changes = {"features": sample.features, "target": sample.target, "model": sample.model}
         scene = with_problem(
             self._studio.scene, table=table, dataset=None, generate=None, file=None, range=None, **changes

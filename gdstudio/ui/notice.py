@@ -10,7 +10,7 @@ from gdstudio.ui.documents import Documents
 from gdstudio.ui.studio import Studio
 
 _PATIENCE = 250  # milliseconds of work that need no word
-_CONFIRMATION = 3000
+_CONFIRMATION = 5000
 _WIDEST = 640
 
 

@@ -56,11 +56,13 @@ class Readout(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (frame := self._studio.frame):
-            QToolTip.showText(
-                event.globalPos(),
-                plain_tip("\n".join(numbers for numbers, _remark in self.lines(frame))),
-                self,
-            )
+            problem, ball = frame.stage.result.problem, frame.balls[frame.selected]
+            theta = problem.in_own_units(frame.stage.traces[frame.selected].path[ball.step])
+            lines = [
+                f"{subscripted(symbol)} = {show(value, 10)}" + f"  ({name})" * (name != symbol)
+                for symbol, name, value in zip(problem.symbols, problem.names, theta, strict=True)
+            ]
+            QToolTip.showText(event.globalPos(), plain_tip("\n".join(lines)), self)
             return True
         return super().event(event)
 

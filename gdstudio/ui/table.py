@@ -23,7 +23,7 @@ from gdstudio.problems.table.columns import PREVIEW_ROWS
 from gdstudio.problems.table.model import Column, Table
 from gdstudio.scene.edits import with_columns
 from gdstudio.scene.model import ProblemSpec
-from gdstudio.ui.controls import Choice, column, described, fill, label, push, row, set_note
+from gdstudio.ui.controls import Choice, column, described, fill, label, push, row, set_note, tool
 from gdstudio.ui.studio import Studio
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -103,10 +103,22 @@ class TableDialog(QDialog):
         self.features.itemChanged.connect(self._choose_features, Qt.ConnectionType.QueuedConnection)
         self._sheets = column(label(_("SHEET"), "heading"), self.sheet)
         headings = [label(text, "heading") for text in (_("TARGET"), _("MODEL"), _("FEATURES"))]
+        shortcuts = [
+            tool(
+                _("All"), "quiet", lambda: self._edit(features=tuple(self._listed()), target=self._chosen[1])
+            ),
+            tool(_("Only this"), "quiet", self._keep_one, _("Use just the highlighted column.")),
+        ]
         choices = column(
-            self._sheets, headings[0], self.target, headings[1], self.model, headings[2], self.features
+            self._sheets,
+            headings[0],
+            self.target,
+            headings[1],
+            self.model,
+            row(headings[2], None, *shortcuts, spacing=2),
+            self.features,
         )
-        choices.setFixedWidth(220)
+        choices.setFixedWidth(230)
         self.grid = described(QTableView(), _("The table as it was read"))
         self.grid.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.grid.horizontalHeader().setResizeContentsPrecision(10)
@@ -131,6 +143,13 @@ class TableDialog(QDialog):
     def _choose_target(self, name: str) -> None:
         features = tuple(each for each in self._chosen[0] if each != name)
         self._edit(target=name, features=features or None, model=None)
+
+    def _listed(self) -> list[str]:
+        return [self.features.item(index).text() for index in range(self.features.count())]
+
+    def _keep_one(self) -> None:
+        index = max(self.features.currentRow(), 0)
+        self._edit(features=tuple(self._listed()[index : index + 1]), target=self._chosen[1])
 
     def _choose_features(self) -> None:
         items = map(self.features.item, range(self.features.count()))
@@ -178,7 +197,7 @@ class TableDialog(QDialog):
 
     def _show_features(self, names: list[str], ticked: list[str]) -> None:
         self.features.blockSignals(True)
-        if names != [self.features.item(index).text() for index in range(self.features.count())]:
+        if names != self._listed():
             self.features.clear()
             for name in names:
                 QListWidgetItem(name, self.features)

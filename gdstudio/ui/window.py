@@ -18,6 +18,7 @@ from gdstudio.ui.notice import Notice
 from gdstudio.ui.panels.panel import Panel
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.transport import Transport
+from gdstudio.ui.unsaved import is_new_draft
 from gdstudio.views.style import DARK, LIGHT, Style
 from gdstudio.views.surface.choice import best_painter
 from gdstudio.views.surface.raster import RasterPainter
@@ -60,6 +61,8 @@ class Window(QMainWindow):
         studio.staged.connect(self._show_title)
         self.documents.changed.connect(self._show_title)
         studio.staged.emit()
+        if is_new_draft():
+            self.documents.told.emit(_("Your last scene was kept. Find it under File."), False)
         self.board.setFocus()
         self._begun = False
 

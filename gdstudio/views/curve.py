@@ -8,6 +8,7 @@ from gdstudio.arrays import Floats
 from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.tracks import CURVE_HEIGHTS
 from gdstudio.views import marks
 from gdstudio.views.ground import GroundView, axis_titles, height_title
 from gdstudio.views.marks import Label
@@ -15,7 +16,6 @@ from gdstudio.views.plot import TICK_SPACING, Plot, room_inside
 from gdstudio.views.style import Style, faded
 from gdstudio.views.ticks import height_ticks, linear_ticks
 
-_HEIGHTS = (-0.1, 1.04)
 _BREAK = 0.6  # a jump this tall between two samples is a pole, not a slope
 
 
@@ -23,7 +23,7 @@ class CurveView(GroundView):
     path_width = 2.4
 
     def __init__(self) -> None:
-        self._plot = Plot(QRectF(0, 0, 1, 1), (-1, 1), _HEIGHTS)
+        self._plot = Plot(QRectF(0, 0, 1, 1), (-1, 1), CURVE_HEIGHTS)
 
     def project(self, positions: Floats) -> Floats:
         return self._plot.pixels(positions)
@@ -36,10 +36,10 @@ class CurveView(GroundView):
         body = self.draw_heading(painter, card, _("Curve"), stage, style)
         y_ticks = height_ticks(landscape.heights, min(8, body.height() / TICK_SPACING[1] / 1.4))
         self.room = room_inside(body, y_ticks)
-        self._plot = Plot(self.room, (-1, 1), _HEIGHTS)
+        self._plot = Plot(self.room, (-1, 1), CURVE_HEIGHTS)
         ticks = linear_ticks(*landscape.plane.box[0], self.room.width() / TICK_SPACING[0]), y_ticks
         titles = axis_titles(stage)[0], height_title(stage)
-        Plot(self.room, landscape.plane.box[0], _HEIGHTS).draw_axes(painter, ticks, titles, style)
+        Plot(self.room, landscape.plane.box[0], CURVE_HEIGHTS).draw_axes(painter, ticks, titles, style)
 
         heights = landscape.heights.of(landscape.losses).clip(-0.2, 1.2)
         points = self.project(np.column_stack([landscape.units[:, 0], heights]))

@@ -62,7 +62,7 @@ class FitView(View):
         """While a point is dragged the axes stay as they are, or they would slide under the hand."""
 
     def still_key(self, frame: Frame) -> Hashable:
-        return frame.stage.result.problem, self.held
+        return frame.stage.result.problem, frame.stage.titles[frame.selected], self.held
 
     def _axes(self, problem: Regression) -> tuple[tuple[float, float], tuple[float, float], Title, Title]:
         sample = problem.sample
@@ -96,9 +96,12 @@ class FitView(View):
         self._card, self._kind, total = card, kind_of(problem), len(problem.rows)
         self._rows = _some(total, _POINTS_MOVED if self._kind == "agreement" else POINTS_DRAWN)
         shown = _("{some:,} of {count:,} rows shown").format(some=len(self._rows), count=total)
-        header = self.draw_header(painter, card, _("Fit"), style, shown if len(self._rows) < total else "")
+        self.draw_header(painter, card, _("Fit"), style, shown if len(self._rows) < total else "")
         x_range, y_range, across, up = self._axes(problem)
-        body = body_of(card).adjusted(0, 22, 0, -draw_footer(painter, card, problem.remarks(), style.warning))
+        footer = draw_footer(painter, card, problem.remarks(), style.warning)
+        key = self._key(problem, frame.stage.titles[frame.selected])
+        footer += draw_footer(painter, card.adjusted(0, 0, 0, -footer), key, style.muted)
+        body = body_of(card).adjusted(0, 22, 0, -footer)
         if self.held:
             x_range, y_range = self.plot.x_range, self.plot.y_range
         y_ticks: Ticks = linear_ticks(*y_range, body.height() / TICK_SPACING[1])
@@ -109,9 +112,7 @@ class FitView(View):
         self.plot = Plot(room_inside(body, y_ticks), x_range, y_range)
         x_ticks = linear_ticks(*x_range, self.plot.area.width() / TICK_SPACING[0])
         self.plot.draw_axes(painter, (x_ticks, y_ticks), (across, up), style)
-        self._radius = 3.4 if len(self._rows) <= 120 else 2.4 if len(self._rows) <= 600 else 1.7
-        if self._kind == "boundary":
-            self._draw_key(painter, header, problem, style)
+        self._radius = 3.4 if len(self._rows) <= 120 else 2.7 if len(self._rows) <= 600 else 1.9
         if self._kind != "agreement":
             self._draw_points(
                 painter, problem, self._rows, np.zeros(problem.size), faded(style.ink, 0.55), self._radius
@@ -121,15 +122,19 @@ class FitView(View):
                 painter, problem, self._rows, problem.optimum, faded(style.muted, 0.3), self._radius
             )
 
-    def _draw_key(self, painter: QPainter, room: QRectF, problem: Regression, style: Style) -> None:
-        x, y = room.left(), room.center().y() + 1
-        for value, label in enumerate(problem.sample.classes):
-            text = elided(
-                f"{'○●'[value]} {label} = {value}" if label != str(value) else f"{'○●'[value]} {label}",
-                room.width() / 2 - 10,
-                SMALL,
-            )
-            x = write(painter, text, x, y, style.muted, SMALL).right() + 10
+    def _key(self, problem: Regression, title: str) -> list[str]:
+        """What the marks mean. It stands under the plot, where it can hide no point."""
+        best, key = _("maximum likelihood") if problem.logistic else _("least squares"), []
+        if self._kind == "boundary":
+            classes = enumerate(problem.sample.classes)
+            key = [
+                f"{'○●'[value]} {label}" + f" = {value}" * (label != str(value)) for value, label in classes
+            ]
+        elif self._kind == "agreement":
+            key = [_("in colour: {run}").format(run=title)]
+        if problem.optimum is not None:
+            key.append(_("in grey: {best}").format(best=best) if self._kind == "agreement" else f"★ {best}")
+        return key
 
     @np.errstate(all="ignore")
     def places(self, problem: Regression, rows: Ints, theta: Floats) -> Floats:
@@ -144,8 +149,14 @@ class FitView(View):
         self, painter: QPainter, problem: Regression, rows: Ints, theta: Floats, color: QColor, radius: float
     ) -> None:
         places, area = self.places(problem, rows, theta), self.plot.area
-        # A prediction beyond the axis waits at its end.
-        places[:, 0] = np.nan_to_num(places[:, 0]).clip(area.left(), area.right())
+        # A prediction beyond the axis is an arrowhead at its end.
+        beyond = ~((places[:, 0] >= area.left()) & (places[:, 0] <= area.right()))
+        way = np.where(places[beyond, :1] > area.right(), 1, -1) * np.array([6.0, 0])
+        tips = np.column_stack(
+            [np.nan_to_num(places[beyond, 0]).clip(area.left(), area.right()), places[beyond, 1]]
+        )
+        marks.draw_segments(painter, marks.arrows(tips - way, way, 4), color, 1.2)
+        places, rows = places[~beyond], rows[~beyond]
         hollow = (problem.sample.y[rows] == 0) & (self._kind == "boundary")
         marks.draw_dots(painter, places[~hollow], color, radius)
         painter.setPen(marks.pen(color, 1.1))
@@ -203,7 +214,6 @@ class FitView(View):
                 painter.setPen(marks.pen(style.ink, 1, dashed=True))
                 painter.drawLine(area.bottomLeft(), area.topRight())
             self._draw_points(painter, problem, self._rows, theta, faded(color, 0.8), self._radius)
-            self._write_legend(painter, problem, stage.titles[frame.selected], color, style)
         else:
             for run in frame.order:
                 ink, line = (
@@ -219,10 +229,8 @@ class FitView(View):
             if problem.optimum is not None and len(line := self._hypothesis(problem, problem.optimum)):
                 painter.setPen(marks.pen(style.ink, 1.2, dashed=True))
                 painter.drawPolyline([QPointF(x, y) for x, y in [*line[:, 0].tolist(), line[-1, 1]]])
-                at = QLineF(*line[-1 - len(line) // 8].ravel()).pointAt(0.88)
+                at = QLineF(*line[-1 - len(line) // 40].ravel()).pointAt(0.97)
                 marks.draw_star(painter, at, 7, style)
-                name = _("maximum likelihood") if problem.logistic else _("least squares")
-                labels.append(Label(at, name, style.ink, 7, "plain", optional=True))
         if (batch := frame.guides.batch) is not None:
             self._draw_points(
                 painter, problem, batch[:_POINTS_MOVED], theta, faded(color, 0.3), self._radius + 5
@@ -230,15 +238,6 @@ class FitView(View):
             self._draw_points(painter, problem, batch[:_POINTS_MOVED], theta, color, self._radius + 1)
         marks.draw_labels(painter, labels, area, style, SMALL)
         painter.restore()
-
-    def _write_legend(
-        self, painter: QPainter, problem: Regression, title: str, color: QColor, style: Style
-    ) -> None:
-        area = self.plot.area
-        y = area.center().y() if problem.logistic else area.top() + 8
-        box = write(painter, elided(f"● {title}", area.width() / 2, SMALL), area.left() + 8, y, color, SMALL)
-        if problem.optimum is not None:
-            write(painter, "● " + _("optimum"), box.right() + 12, y, style.muted, SMALL)
 
     def _write_hypothesis(self, painter: QPainter, problem: Regression, theta: Floats, color: QColor) -> None:
         """In the file's own units, with as many terms as fit."""

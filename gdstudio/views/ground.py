@@ -1,6 +1,7 @@
 """What the surface, the map and the curve share: runs drawn on the ground, however that is projected."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -66,6 +67,8 @@ class GroundView(View):
     ball_radius = 7.5
     room = QRectF()
     """Where runs and their labels may be drawn."""
+    lettering: Sequence[QRectF] = ()
+    """Text inside that room, which labels must not cover."""
 
     @abstractmethod
     def project(self, positions: Floats) -> Floats:
@@ -105,6 +108,11 @@ class GroundView(View):
         """Each whole path, faintly; the part that has been walked is painted over it."""
         stage = frame.stage
         self._tracks = [self._split(track.segments, stage) for track in stage.tracks]
+        # A zig-zag goes underneath, where it cannot hide a calmer path.
+        inks = [np.abs(np.diff(segments, axis=1)).sum() for segments, _hidden in self._tracks]
+        self._busiest_first = sorted(
+            frame.order, key=lambda run: bool(inks[run] < 2 * min(inks) + self.room.height())
+        )
         self._spots = marks.spots_along(np.concatenate([segments for segments, _hidden in self._tracks]))
         painter.save()
         painter.setClipRect(self.room)
@@ -122,7 +130,7 @@ class GroundView(View):
         )
         painter.save()
         painter.setClipRect(self.room)
-        for run in frame.order:
+        for run in self._busiest_first:
             self._draw_past(painter, frame, run, style)
         captions = self.draw_guides(painter, frame, style)
         painter.restore()
@@ -139,7 +147,15 @@ class GroundView(View):
             marks.draw_star(painter, at, 0.9 * self.ball_radius, style)
             landmarks.append(Label(at, _("optimum"), style.ink, self.ball_radius, optional=True))
         named = [*labels, *captions, *landmarks] if self.names_runs else captions
-        marks.draw_labels(painter, named, self.room, style, NORMAL if self.names_runs else SMALL, self._spots)
+        marks.draw_labels(
+            painter,
+            named,
+            self.room,
+            style,
+            NORMAL if self.names_runs else SMALL,
+            self._spots,
+            self.lettering,
+        )
         painter.restore()
 
     def _draw_past(self, painter: QPainter, frame: Frame, run: int, style: Style) -> None:
@@ -172,12 +188,9 @@ class GroundView(View):
             if ball.position is None:
                 continue
             at = QPointF(*self.project(ball.position))
-            at.setY(
-                min(max(at.y(), self.room.top()), self.room.bottom()) if len(ball.position) == 2 else at.y()
-            )
             radius, remark = self.ball_radius, ""
             if ball.diverged:
-                remark = _("diverged")
+                remark = _("left the domain") if stage.traces[run].left_domain else _("diverged")
                 marks.draw_cross(painter, at, 0.65 * radius, color, style)
             elif not ball.on_map or self._leaves_slice(painter, frame, run, style):
                 remark = _("off the slice") if ball.on_map else _("off the map")

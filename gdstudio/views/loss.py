@@ -8,13 +8,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from gdstudio.arrays import Floats
-from gdstudio.engine.plan import Status
 from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.study.curves import extremes
 from gdstudio.study.stage import Frame, Stage
 from gdstudio.study.tracks import cut_to_box
 from gdstudio.views import marks
+from gdstudio.views.loss_axes import axes_of
 from gdstudio.views.marks import Label
 from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
 from gdstudio.views.style import Style, faded
@@ -22,81 +22,17 @@ from gdstudio.views.text import SMALL, elided
 from gdstudio.views.ticks import linear_ticks, log_ticks
 from gdstudio.views.view import View, body_of
 
-_ZOOM_OUT = 4
-_DECADES = 16
-
 
 def clock_title(name: str) -> str:
     return {"steps": _("step"), "epochs": _("epoch"), "samples": _("samples seen")}[name]
 
 
-class LossScale:
-    """The loss axis. Runs that blow up, or fall for ever, leave it rather than set it."""
-
-    def __init__(self, stage: Stage, log: bool) -> None:
-        self.log, symbol = log, stage.result.problem.loss_symbol
-        heights, firsts = stage.landscape.heights, [float(trace.losses[0]) for trace in stage.traces]
-        relief = max([heights.high, *firsts]) - min([heights.low, *firsts])
-        kept = [np.array(firsts)]
-        for trace, steps in zip(stage.traces, stage.curves, strict=True):
-            losses = trace.losses[steps]
-            if trace.status != Status.DIVERGED:
-                kept.append(
-                    losses[
-                        (losses >= heights.low - relief / 2) & (losses <= max(heights.high, *firsts) + relief)
-                    ]
-                )
-        if len(kept) == 1:
-            kept.append(np.array([heights.low, heights.high]))
-        if optimum := stage.result.optimum:
-            kept.append(np.array([optimum.loss]))
-        values = np.concatenate(kept)
-        low, high = float(values.min()), float(values.max())
-        if not log and not stage.result.scene.maximize and max(firsts) > low:
-            high = min(high, 2 * max(firsts) - low)
-        # A log scale cannot show a negative loss, so it shows the height above the lowest instead.
-        self._base = low if log and low < 0 else 0.0
-        self.title = Title(
-            symbol, _("above its lowest, {value}").format(value=show(low)) if self._base else ""
-        )
-        if log:
-            above = values[values > self._base] - self._base
-            high = math.log10(above.max()) if len(above) else 0.0
-            low = max(math.log10(above.min()), high - _DECADES) if len(above) else -1.0
-        margin = 0.05 * (high - low) if high - low > 1e-12 * abs(high) else 0.05 * abs(high) or 1.0
-        self.range = (low - margin, high + margin)
-        self._floor = low
-
-    def of(self, losses: Floats) -> Floats:
-        if not self.log:
-            return losses.clip(-1e300, 1e300)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return np.where(
-                losses >= self._base, np.maximum(np.log10(losses - self._base), self._floor), -1e3
-            )
-
-
 class LossView(View):
     def __init__(self) -> None:
         self.plot = Plot(QRectF(0, 0, 1, 1), (0, 1), (0, 1))
-        self._first_span: tuple[Stage | None, float] = (None, 0)
 
     def _span(self, frame: Frame) -> float:
-        """The time axis holds the main fall at first, and widens as the playhead goes on."""
-        stage, clock = frame.stage, frame.stage.clock
-        if self._first_span[0] is not stage:
-            fallen = []
-            for run, (trace, steps) in enumerate(zip(stage.traces, stage.curves, strict=True)):
-                gaps = np.abs(trace.losses[steps] / 2 - trace.losses[-1] / 2)
-                fallen.append(float(clock.time(run, steps[np.argmax(gaps <= 0.01 * gaps[0])])))
-            self._first_span = (
-                stage,
-                max(2 * float(np.median(fallen)), 1.2 * min(max(fallen), 200 * clock.tick), 20 * clock.tick),
-            )
-        span = self._first_span[1] * (_ZOOM_OUT if frame.look.log_loss else 1)
-        while span < frame.time:
-            span *= _ZOOM_OUT
-        return span if 1.5 * span < clock.end else max(clock.end, clock.tick)
+        return axes_of(frame.stage, frame.look.log_loss).span(frame.time)
 
     def still_key(self, frame: Frame) -> Hashable:
         return frame.stage, frame.look.log_loss, frame.selected, self._span(frame)
@@ -104,7 +40,7 @@ class LossView(View):
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         stage, body, span = frame.stage, body_of(card), self._span(frame)
         self.draw_header(painter, card, _("Loss"), style)
-        self._card, self._scale = card, LossScale(stage, frame.look.log_loss)
+        self._card, self._scale = card, axes_of(stage, frame.look.log_loss)
         y_ticks = (log_ticks if self._scale.log else linear_ticks)(
             *self._scale.range, body.height() / TICK_SPACING[1]
         )
@@ -152,7 +88,7 @@ class LossView(View):
 
     def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
         stage, area = frame.stage, self.plot.area
-        x = self.plot.point(frame.time, 0).x()
+        x = min(self.plot.point(frame.time, 0).x(), area.right())
         painter.setPen(marks.pen(style.muted))
         painter.drawLine(QLineF(x, area.top(), x, area.bottom()))
         painter.save()

@@ -155,20 +155,25 @@ def draw_labels(
     style: Style,
     size: int = NORMAL,
     paths: Floats = _NO_PATHS,
+    keep_clear: Sequence[QRectF] = (),
 ) -> None:
     """Each beside its mark, joined to it by a line if it had to move away."""
     taken = [QRectF(each.at, each.at).marginsAdded(QMarginsF(1, 1, 1, 1) * each.clearance) for each in labels]
+    taken += keep_clear
     for label in labels:
         text = elided(label.text, min(_LONGEST_LABEL, room.width() / 2), size, label.face)
         found = _place(label, QSizeF(width_of(text, size, label.face) + 10, size + 6), room, taken, paths)
         if found is None:
             continue
         box, ring = found
-        if ring:
-            toward = QPointF(min(max(label.at.x(), box.left()), box.right()), box.center().y())
+        if ring or abs(box.center().y() - label.at.y()) > 1:
+            toward = QPointF(
+                min(max(label.at.x(), box.left()), box.right()),
+                min(max(label.at.y(), box.top()), box.bottom()),
+            )
             leader = QLineF(toward, label.at)
             leader.setLength(leader.length() - label.clearance)
-            painter.setPen(pen(label.color))
+            painter.setPen(pen(label.color, 1.3))
             painter.drawLine(leader)
         taken.append(box)
         painter.setPen(Qt.PenStyle.NoPen)

@@ -60,7 +60,9 @@ def width_of(text: str, size: int = NORMAL, face: Face = "plain") -> float:
 
 @lru_cache(maxsize=256)
 def elided(text: str, width: float, size: int = NORMAL, face: Face = "plain") -> str:
-    return QFontMetricsF(font(size, face)).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    """A name that ends in a setting, such as "Momentum, β = 0.5", keeps that end."""
+    where = Qt.TextElideMode.ElideMiddle if " = " in text[-16:] else Qt.TextElideMode.ElideRight
+    return QFontMetricsF(font(size, face)).elidedText(text, where, width)
 
 
 def text_box(

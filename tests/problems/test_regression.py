@@ -105,7 +105,7 @@ def test_normalising_rounds_the_bowl():
     [
         (["no", "yes"], "logistic", "yes"),
         ([-1, 1], "logistic", "1"),
-        ([False, True], "logistic", "True"),
+        ([False, True], "logistic", None),
         ([1, 2], "linear", None),
     ],
 )
@@ -155,3 +155,15 @@ def test_generated_points_have_their_stated_line_and_noise():
     result = gdstudio.run(generate={"rows": 20_000, "noise": 2, "seed": 3})
     assert result.optimum.theta == pytest.approx([3, 0.8], abs=0.08)
     assert result.optimum.loss == pytest.approx(2**2 / 2, rel=0.05)
+
+
+def test_frames_and_arrays_mean_what_they_say():
+    x = np.array([[1.0, 5], [2, 3], [4, 4], [7, 1], [8, 8]])
+    y = 1 + x @ [2, 3]
+    masked = np.ma.masked_equal(np.where(y == y[0], -999, y), -999)
+    frame = pd.DataFrame(np.column_stack([y**2, x, y]))
+    for result in (gdstudio.run(data=[x, masked]), gdstudio.run(frame, features=[1, 2], target=3)):
+        assert result.optimum.theta == pytest.approx([1, 2, 3])
+    assert gdstudio.run(pd.DataFrame({"x": x[:, 0], "big": x[:, 1] > 3, "y": y})).parameters[-1] == "big"
+    with pytest.raises(gdstudio.InputError, match="a, b, c"):
+        gdstudio.run(data=(x, list("abcab")))

@@ -85,6 +85,17 @@ FORMS = {
     "labelled totals": text(header=["name", *NAMES], row=lambda i, c: ["abcdef"[i], *c])
     + "Total,8266.5,18,1585750\nAverage,1377.75,3,264292\n",
     "totals in a number column": CLEAN + "合计,18,1585750\n",
+    "statistics": text(header=["name", *NAMES], row=lambda i, c: ["abcdef"[i], *c])
+    + "Mean,1377.75,3,264292\nSEM,218,0.6,45000\n",
+    "years for names": text(header=["land", "2018", "2019", "2020"], row=lambda i, c: ["abcdef"[i], *c]),
+    "numbered columns": "".join([LINES[0], "(1),(2),(3)\n", *LINES[1:]]),
+    "lined up with tabs": text("\t", row=lambda index, cells: [cells[0] + "\t", *cells[1:]]),
+    "numbers in names": text("\t", header=["name", *NAMES], row=lambda i, c: [f"Room {100 + 7 * i}", *c]),
+    "odd remarks": text(header=[*NAMES, "note"], row=lambda i, c: [*c, ["check", "sold", "", "", "", ""][i]]),
+    "shuffled index": text(header=["", *NAMES], row=lambda index, cells: [str(5 * index % 7), *cells]),
+    "square feet and rupees": text(
+        row=lambda index, cells: [cells[0] + " sq ft", cells[1], "Rs. " + cells[2]]
+    ),
     "unlabelled totals": CLEAN + "8266.5,18,1585750\n",
 }
 
@@ -126,6 +137,27 @@ def test_chinese_in_any_encoding(encoding, table_file):
     assert result.problem.sample.classes == ("否", "是")
 
 
+def test_western_windows_text(table_file):
+    content = text(
+        header=["surface m²", "pièces", "prix"], row=lambda index, cells: [*cells[:2], "£" + cells[2]]
+    )
+    result = gdstudio.run(table_file(content, encoding="cp1252"))
+    assert (result.parameters, result.problem.sample.target) == (
+        ["intercept", "surface m²", "pièces"],
+        "prix",
+    )
+
+
+@pytest.mark.parametrize(
+    "cells", [("1.250", "950"), ("1,250", "950"), ("$1,250", "$950,000"), ("1.250 €", "2.500 €")]
+)
+@pytest.mark.parametrize("separator", ["\t", ";"])
+def test_thousands_are_told_by_their_company_and_reported(cells, separator):
+    column = read_pasted("x,y\n1,{}\n2,{}\n".replace(",", separator).format(*cells)).columns[1]
+    assert column.values[0] == 1250
+    assert "is read as 1250" in column.notes[0]
+
+
 def test_signs_and_percentages():
     table = read_pasted("a\tb\n(1,200.50)\t12.5%\n−3\t-4%\n5-\t100 %\n+.5\t0%\n")
     assert [column.values.tolist() for column in table.columns] == [
@@ -146,6 +178,8 @@ def test_what_was_left_out_is_said(table_file):
         "x,y\n1,2\n2,4\n3,6\n",
         "grade,x,y\nGood,1,2\nAverage,2,4\nAverage,3,6\n",
         "0,1\n2,4\n3,6\n",
+        "0,1,2\n1,1.5,2.7\n2,3.5,9.1\n",
+        "2018,2019\n2015,2021\n2017,2020\n",
     ],
 )
 def test_data_that_looks_like_a_total_or_a_header_is_kept(content, table_file):

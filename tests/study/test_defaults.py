@@ -53,6 +53,31 @@ def test_a_default_step_size_is_stable(size, stretch, centre, method):
     assert run.loss < 0.05 * run.losses[0]
 
 
+@pytest.mark.parametrize(
+    "formula", ["ln(1 + e^-x)", "ln(1 + e^(-x-y))", "tanh x", "sigmoid x", "(sigmoid(w) - 1)^2"]
+)
+def test_a_tail_lost_in_rounding_is_no_valley(formula):
+    result = gdstudio.run(formula=formula)
+    assert np.abs(result.start).max() < 3
+    assert result.runs[0].status == "step-limit"
+
+
+@pytest.mark.parametrize("formula", ["x^2 y^2", "(1-x)^2 + 100(y-x^2)^2", "x + 1/x"])
+def test_awkward_valleys_are_reached_from_nearby(formula):
+    result = gdstudio.run(formula=formula, methods=["momentum"])
+    assert np.abs(result.start).max() < 5
+    assert result.runs[0].loss == pytest.approx(2 if formula == "x + 1/x" else 0, abs=1e-4)
+
+
+@pytest.mark.parametrize("method", ["adam", "rmsprop"])
+def test_adaptive_defaults_are_stable_on_awkward_data(method):
+    x = np.linspace(60, 75, 30)
+    nearly_collinear = {"data": (np.column_stack([x, (2.54 * x).round(5)]), 3 * x + 9 * np.sin(x))}
+    for options in (nearly_collinear, {"data": (1.7e9 + 60 * x, x), "normalize": False}):
+        run = gdstudio.run(methods=[method], **options).runs[0]
+        assert run.loss < 0.01 * run.losses[0]
+
+
 def test_a_default_start_lies_in_the_given_range():
     start = gdstudio.run(formula="x^2 + y^2", range=(10, 11, -0.02, -0.01)).start
     assert 10 < start[0] < 11

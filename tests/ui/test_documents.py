@@ -170,3 +170,36 @@ def test_choosing_the_slice(launch):
     assert user.studio.stage.landscape.plane.indices == (1, 2)
     user.choose(user.panel.problem.slice.across, "Plane of the paths")
     assert user.studio.stage.landscape.plane.indices is None
+
+
+def test_a_changed_file_is_asked_about_even_after_another_scene_has_replaced_it(
+    launch, tmp_path, monkeypatch
+):
+    user = launch()
+    drop(user, path := gdstudio.save(gdstudio.run("bowl"), tmp_path / "talk.toml"))
+    user.type(user.panel.method.lr.entry, "0.25")
+    user.choose(user.panel.problem.function, "Saddle")
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Save)
+    assert user.window.close()
+    saved = gdstudio.run(path)
+    assert (saved.scene.problem.function, saved.runs[0].params["lr"]) == ("bowl", 0.25)
+
+
+def test_a_scene_with_no_file_is_kept_for_the_next_start(launch):
+    user = launch()
+    user.type(user.panel.problem.formula, "x^2 + 7y^2")
+    made = user.scene
+    user.choose(user.panel.problem.function, "Saddle")
+    assert user.window.close()
+    user = launch()
+    assert "was kept" in user.window.notice.text.text()
+    user.window.commands["restore"].trigger()
+    user.settle()
+    assert user.scene == made
+
+
+def test_editing_a_point_keeps_the_tables_other_columns(launch):
+    user = launch("auto-mpg", features=["weight"])
+    user.click(user.card("fit"), user.card("fit").view.plot.point(4900, 44).toPoint())
+    table = user.scene.problem.table
+    assert (len(table.columns), table.rows, table.name) == (9, 407, "auto-mpg.csv (edited)")

@@ -133,7 +133,7 @@ def test_up_to_twelve_runs_which_keep_their_colours(launch):
     for _more in range(13):
         user.click(user.panel.runs.copy)
     assert len(user.runs) == 12
-    assert user.studio.stage.titles[-1] == "Gradient descent 12"
+    assert user.studio.stage.titles[-1] == "Gradient descent (12)"
     user.panel.runs.list.setCurrentRow(0)
     user.click(user.panel.runs.remove)
     assert user.studio.stage.colors == tuple(range(2, 13))
@@ -223,3 +223,11 @@ def test_everything_fits_a_small_screen(launch, source):
     assert user.window.size().toTuple() == (1280, 690)
     assert user.panel.verticalScrollBar().maximum() == 0
     assert user.panel.widget().minimumSizeHint().width() <= user.panel.widget().width()
+
+
+def test_runs_of_one_method_are_named_by_what_differs(launch):
+    user = launch("parabola")
+    user.type(user.panel.method.lr.entry, "1.1")
+    assert user.studio.stage.titles == ("α = 1.1", "α = 0.9")
+    user.click(user.panel.runs.add)
+    assert user.studio.stage.titles == ("Gradient descent, α = 1.1", "Gradient descent, α = 0.9", "Momentum")

@@ -9,7 +9,7 @@ import gdstudio
 from gdstudio.scene.model import Camera
 from gdstudio.scene.presets import presets
 from gdstudio.study.stage import stage_of
-from gdstudio.views.loss import LossScale
+from gdstudio.views.loss_axes import LossAxes
 from gdstudio.views.style import DARK, LIGHT
 from gdstudio.views.surface.camera import Projection
 from gdstudio.views.surface.choice import best_painter
@@ -93,7 +93,15 @@ def test_size_theme_and_transparency(picture):
 @pytest.mark.parametrize("log", [False, True])
 def test_a_diverging_run_does_not_set_the_loss_axis(log):
     calm, wild = (stage("narrow-valley", methods=["gd:lr=0.03", *more]) for more in ([], ["gd:lr=0.05"]))
-    assert LossScale(wild, log).range == LossScale(calm, log).range
+    (low, high), (wild_low, wild_high) = LossAxes(calm, log).range, LossAxes(wild, log).range
+    assert wild_low == low
+    assert high <= wild_high < high + (high - low) / 2
+
+
+def test_a_lone_diverging_run_is_seen_to_climb():
+    axes = LossAxes(stage(formula="x^2", start=10, methods=["gd:lr=1.1"], steps=10), log=False)
+    assert (axes.range[1] > 100 * 1.2**20, axes.span(10)) == (True, 10)
+    assert LossAxes(stage(formula="x^2 - y^2"), log=False).span(2000) < 200
 
 
 @given(st.floats(-1e12, 1e12), st.floats(-6, 3))

@@ -10,7 +10,7 @@ from gdstudio import limits
 from gdstudio.errors import InputError, printable
 from gdstudio.i18n import N_, _
 from gdstudio.problems.table.cells import is_number, is_word, text_of
-from gdstudio.problems.table.columns import ColumnReader, evident_styles
+from gdstudio.problems.table.columns import ColumnReader, evident_styles, likely_styles
 from gdstudio.problems.table.layout import Layout, is_comment, is_empty, names_columns
 from gdstudio.problems.table.model import Cell, Column, Row, Table
 from gdstudio.problems.table.totals import MOST_SUMMARY_ROWS, count_summary_rows, is_total
@@ -33,6 +33,9 @@ class TableBuilder:
         body = [row for row in head[layout.first :] if len(row) == layout.width and self._has_numbers(row)]
         cells = [[row[index] for row in body] for index in range(layout.width)]
         styles = evident_styles([cell for index in layout.numeric for cell in cells[index]])
+        styles = styles or set().union(*(likely_styles(cells[index]) for index in layout.numeric))
+        if layout.header and sum(map(is_number, layout.header)) > 1:
+            self._notes.append(_("The first row was taken for the header, although it holds numbers."))
         self._titles, row_names = self._header(cells[0])
         self._readers = [
             ColumnReader(title, bool(title), column, styles, separator)

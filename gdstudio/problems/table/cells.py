@@ -3,10 +3,13 @@
 import math
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gdstudio.numerals import plain_marks
 from gdstudio.problems.table.model import Cell
+
+Style = Literal["point", "comma"]
+"""The decimal mark."""
 
 BLANKS = frozenset(
     ["", "na", "n/a", "n.a.", "nan", "null", "<na>", "?", ".", "..", "...", "missing", "\\n", "缺失"]
@@ -16,11 +19,13 @@ _DASHES = frozenset(
     ["-", "--", "---", "—", "——", "/", "*", "none", "nil", "nd", "n.d.", "unknown", "无", "空"]
 )
 
-_CURRENCY = r"(?:US\$|R\$|[ACH]K?\$|[$€£¥₹₩₽元]|USD|EUR|GBP|CHF|CNY|RMB|JPY)"
+_CURRENCY = r"(?:US\$|R\$|[ACH]K?\$|[$€£¥₹₩₽元]|USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|Rs\.?|kr\.?)"
+_WORD = r"[^\W\d_][^\d\s()]{0,7}[23]?"
 _AMOUNT = re.compile(
-    rf"(?P<open>\()?\s*(?P<sign>[-+])?\s*{_CURRENCY}?\s*(?P<late_open>\()?(?P<late_sign>[-+])?"
+    rf"(?P<open>\()?\s*(?P<sign>[-+])?\s*(?P<money>{_CURRENCY})?\s*(?P<late_open>\()?(?P<late_sign>[-+])?"
     r"(?P<digits>[.,]?[0-9](?:[0-9.,' ’]*[0-9])?\.?)(?:[eEdD](?P<exponent>[-+]?[0-9]{1,3}))?"
-    rf"(?P<last_sign>-)?\s*{_CURRENCY}?\s*(?P<unit>%|[^\W\d_][^\d\s()]{{0,7}}[23]?|°[CF]?)?(?P<close>\))?"
+    rf"(?P<last_sign>-)?(?!st$|nd$|rd$|th$)\s*(?P<late_money>{_CURRENCY})?\s*"
+    rf"(?P<unit>%|(?:sq\.? |cu\.? )?{_WORD}|°[CF]?)?(?P<close>\))?"
 )
 
 
@@ -40,6 +45,8 @@ class Amount(NamedTuple):
     comma: float
     """As in 1.234,5."""
     unit: str = ""
+    custom: Style | None = None
+    """The style that goes with its currency: $1,250 has thousands, and so has 1.250 €."""
 
     @property
     def ambiguous(self) -> bool:
@@ -75,7 +82,9 @@ def read_amount(cell: Cell) -> Amount | None:
         number = float(f"{sign}0{whole}.{parts['fraction'] or 0}e{exponent}")
         return number if math.isfinite(number) else math.nan
 
-    amount = Amount(value(_POINT_STYLE), value(_COMMA_STYLE), found["unit"] or "")
+    custom: Style | None = "point" if found["money"] in ("$", "US$", "£", "¥") else None
+    custom = "comma" if found["late_money"] == "€" else custom
+    amount = Amount(value(_POINT_STYLE), value(_COMMA_STYLE), found["unit"] or "", custom)
     return None if math.isnan(amount.point) and math.isnan(amount.comma) else amount
 
 

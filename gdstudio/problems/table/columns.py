@@ -4,17 +4,15 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal
 
 import numpy as np
 
 from gdstudio.arrays import Flags, Floats, frozen
 from gdstudio.errors import quote
 from gdstudio.i18n import _, ngettext
-from gdstudio.problems.table.cells import Amount, is_blank, is_missing, read_amount, text_of
+from gdstudio.problems.table.cells import Amount, Style, is_blank, is_missing, read_amount, text_of
 from gdstudio.problems.table.model import Cell, Column
 
-Style = Literal["point", "comma"]
 PREVIEW_ROWS = 200
 _MOST_LABELS = 30
 _QUICK_GAPS: dict[Cell, Cell] = dict.fromkeys(["", "NA", "?", "N/A", "null", "NULL"], "nan")
@@ -31,6 +29,18 @@ def evident_styles(cells: Sequence[Cell]) -> set[Style]:
     return styles
 
 
+def likely_styles(cells: Sequence[Cell]) -> set[Style]:
+    """For a column like 1,250 and 2,500: what its currency suggests, or a bare 950 among them."""
+    amounts = [(cell, amount) for cell in cells if isinstance(cell, str) and (amount := read_amount(cell))]
+    doubtful = [(cell, amount) for cell, amount in amounts if amount.ambiguous]
+    styles = {amount.custom for _cell, amount in doubtful if amount.custom}
+    if not styles and any(
+        amount.point == amount.comma and abs(amount.point) >= 100 for _cell, amount in amounts
+    ):
+        styles = {"point" if "," in cell else "comma" for cell, _amount in doubtful}
+    return styles
+
+
 class ColumnReader:
     """`head` is the column's first cells, and `styles` the decimal marks seen anywhere in the table."""
 
@@ -44,7 +54,10 @@ class ColumnReader:
         self._unit, count = max(Counter(a.unit for a in amounts).items(), key=lambda c: c[1], default=("", 0))
         self.numeric = 2 * count >= len(present) and (count == len(present) or count >= 2)
         self._ambiguous = next((c for c in present if (a := read_amount(c)) and a.ambiguous), None)
-        self.style = self._choose_style(evident_styles(present) or styles, separator)
+        self.style = self._choose_style(
+            evident_styles(present) or likely_styles(present) or styles, separator
+        )
+        self._inferred = self._ambiguous is not None and not evident_styles(present)
         self._values, self._count = np.empty(0), 0
         self._labels: dict[str, tuple[float, str]] = {}
         self._unreadable: list[tuple[int, Cell]] = []
@@ -144,6 +157,13 @@ class ColumnReader:
             notes.append(
                 message.format(name=self.name, count=len(self._unreadable), cell=quote(cell, 20), line=line)
             )
+        if self._inferred and self._ambiguous and (self.style == "comma" or "," in str(self._ambiguous)):
+            message = _("{name}: {cell} is read as {value:.10g}.")
+            notes.append(
+                message.format(
+                    name=self.name, cell=quote(self._ambiguous, 20), value=self._number(self._ambiguous)
+                )
+            )
         if self._unit == "%":
             notes.append(
                 _("{name}: percentages are read as fractions, so 50% is 0.5.").format(name=self.name)
@@ -155,8 +175,8 @@ class ColumnReader:
         if amount is None:
             return ""
         message = _(
-            "In column {name}, {cell} could be {point:.10g} or {comma:.10g}. Save the file with no thousands "
-            "separators, or write one number with another count of decimals."
+            "In column {name}, {cell} could be {point:.10g} or {comma:.10g}. Turn off the thousands "
+            "separators in the spreadsheet, or write one number with another count of decimals."
         )
         return message.format(
             name=quote(self.name, 30), cell=quote(self._ambiguous, 20), point=amount.point, comma=amount.comma

@@ -5,7 +5,9 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
-from gdstudio.problems.table.cells import is_missing, is_number, is_word, text_of
+import numpy as np
+
+from gdstudio.problems.table.cells import is_missing, is_number, is_word, read_amount, text_of
 from gdstudio.problems.table.model import Row
 
 _UNITS = re.compile(
@@ -28,6 +30,9 @@ class Layout:
 
 
 def is_empty(row: Row) -> bool:
+    """Or a rule, or the (1), (2), (3) with which printed tables number their columns."""
+    if len(row) > 1 and all(cell == f"({number})" for number, cell in enumerate(row, 1)):
+        return True
     return all(isinstance(cell, str) and not cell.strip(" \t-=_:|+") for cell in row)
 
 
@@ -114,13 +119,30 @@ def _header(
 
 def _is_header_of_numbers(names: list[str], row: Row, below: list[Row], numeric: frozenset[int]) -> bool:
     """A first row such as `x,2019,2020`, or pandas' `,0,1`."""
-    counted = [str(number) for number in range(len(names))]
-    fractions = any("." in text_of(cell) for other in below for cell in other[:1])
-    if names == ["", *counted[:-1]] or (names == counted and len(names) > 2 and fractions):
-        return True
+    places = [index for index in sorted(numeric) if index < len(names) and names[index].isdecimal()]
+    values = [int(names[index][:9]) for index in places]
+    steps = set(np.diff(values).tolist())
+    years = len(steps) == 1 and 0 < abs(min(steps)) <= 10 and 1800 <= min(values) <= max(values) <= 2200
+    counted = steps == {1} and values[0] == 0 and (len(values) > 2 or not names[0])
+    if (years or counted) and len(places) >= len(numeric) - 1:
+        columns = [
+            [a.point for other in below if i < len(other) and (a := read_amount(other[i]))] for i in places
+        ]
+        # A first row of data may start at 0 or at a year too, but then the column goes on from there.
+        goes_on = bool(columns[0]) and 0 < columns[0][0] - values[0] <= 1 and columns[0] == sorted(columns[0])
+        if not goes_on and not all(map(_belongs, values, columns)):
+            return True
     words = [index for index in numeric if index < len(row) and is_word(row[index])]
     whole = all(name.isdigit() for name, cell in zip(names, row, strict=True) if is_number(cell))
     return bool(words) and whole and not any(is_missing(cell) for cell in row[1:])
+
+
+def _belongs(value: int, column: list[float]) -> bool:
+    """Whether a whole number is much like the column's others."""
+    if not column:
+        return True
+    spread = max(10, (max(column) - min(column)) / 4)
+    return min(column) - spread <= value <= max(column) + spread and any(each % 1 == 0 for each in column)
 
 
 def _names(row: Row, width: int) -> tuple[str, ...]:

@@ -107,10 +107,16 @@ def table_from_columns(name: str, columns: Mapping[str, Iterable[Any]]) -> Table
     for title, cells in columns.items():
         array = np.asarray(cells, dtype=object if isinstance(cells, list | tuple) else None)
         if array.ndim != 1 or not len(array) or (read and len(array) != len(read[0].values)):
-            raise InputError(_("The columns must be lists of one length, with at least one row."))
-        if array.dtype.kind in "fiu":
+            message = _(
+                "Column {name} has the shape {shape}. Each needs its own name, and one value a row{rows}."
+            )
+            rows = f" ({len(read[0].values):,})" if read else ""
+            raise InputError(message.format(name=quote(title), shape=array.shape, rows=rows))
+        if array.dtype.kind in "fiub":
             values = np.array(array, dtype=float)
-            values[np.isinf(values)] = np.nan
+            values[np.isinf(values) | (cells.mask if isinstance(cells, np.ma.MaskedArray) else False)] = (
+                np.nan
+            )
             read.append(Column(title, "text" if np.isnan(values).all() else "number", frozen(values)))
         else:
             listed = [_cell(cell) for cell in array.tolist()]
@@ -122,11 +128,23 @@ def table_from_columns(name: str, columns: Mapping[str, Iterable[Any]]) -> Table
     return Table(name, tuple(read))
 
 
+def is_pair(data: Any) -> bool:
+    """Whether it is features and a target, and not two rows."""
+    return (
+        isinstance(data, tuple | list)
+        and len(data) == 2
+        and (isinstance(data, tuple) or hasattr(data[0], "shape"))
+    )
+
+
 def table_from_data(data: Any) -> Table:
     """From a data frame, a mapping of columns, a tuple `(X, y)`, or rows that end with the target."""
     name = _("Data")
-    if isinstance(data, tuple) and len(data) == 2:
-        return table_from_columns(name, {**_columns_of(data[0]), "y": np.ravel(data[1])})
+    if is_pair(data):
+        return table_from_columns(
+            name,
+            {**_columns_of(data[0]), "y": np.ma.ravel(data[1]) if np.ma.isMA(data[1]) else np.ravel(data[1])},
+        )
     columns = _columns_of(data)
     if not isinstance(data, Mapping) and not hasattr(data, "columns") and columns:
         columns["y"] = columns.popitem()[1]
@@ -136,7 +154,7 @@ def table_from_data(data: Any) -> Table:
 def _columns_of(data: Any) -> dict[str, Any]:
     if isinstance(data, Mapping) or hasattr(data, "columns"):
         return {str(title): data[title] for title in getattr(data, "columns", data)}
-    array = np.asarray(data, dtype=object if isinstance(data, Sequence) else None)
+    array = np.asanyarray(data, dtype=object if isinstance(data, Sequence) else None)
     if array.ndim not in (1, 2):
         raise InputError(_("Give the data as a path, a data frame, a tuple (X, y) or a 2D array."))
     return {"x": array} if array.ndim == 1 else {f"x{i}": column for i, column in enumerate(array.T, 1)}

@@ -20,7 +20,9 @@ _SNIFFED_CHARACTERS = 30_000
 _BLOCK_CHARACTERS = 100_000
 _LONGEST_LINE = 100_000
 _ALIGNED = "  "  # columns set apart by two spaces or more, so that a name may hold one
-_SEPARATORS = ("\t", ";", ",", "|", "，", "；", _ALIGNED, " ")  # a tie goes to the earlier
+_TABS = "\t\t"  # as many as line the columns up
+_RUNS = {_ALIGNED: re.compile(r"\s{2,}"), _TABS: re.compile(r" *\t\s*")}
+_SEPARATORS = ("\t", _TABS, ";", ",", "|", "，", "；", _ALIGNED, " ")  # a tie goes to the earlier
 _SPACED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 
 
@@ -30,9 +32,9 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
         for count, line in enumerate(lines, 1):
             cells = [a or b for a, b in _SPACED_CELL.findall(line)] if '"' in line else line.split()
             yield count, list(cells)
-    elif separator == _ALIGNED:
+    elif separator in _RUNS:
         for count, line in enumerate(lines, 1):
-            yield count, list(re.split(r"\s{2,}", line.strip()))
+            yield count, list(_RUNS[separator].split(line.strip()))
     else:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
         for row in reader:
@@ -41,9 +43,9 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
 
 def _choose_separator(lines: list[str]) -> str | None:
     """The one under which most of the text reads as numbers in regular columns."""
-    scores = {}
+    scores, spaced = {}, True
     for separator in _SEPARATORS:
-        if any(separator in line for line in lines):
+        if (spaced or separator.strip(" ")) and any(separator in line for line in lines):
             try:
                 layout = find_layout([row for _count, row in _split(lines, separator)])
             except csv.Error:
@@ -51,6 +53,8 @@ def _choose_separator(lines: list[str]) -> str | None:
             if layout and layout.width > 1:
                 named = layout.header is not None and len(layout.header) == layout.width
                 scores[separator] = (layout.digits, named)
+                if len(layout.numeric) > 1 and separator == "\t":
+                    spaced = False  # the spaces are inside cells, as in "Room 101"
     return max(scores, key=scores.__getitem__, default=None)
 
 
@@ -73,7 +77,7 @@ def _blocks(begun: str, text: TextIO) -> Iterator[tuple[str, bool]]:
 def _regular_block(piece: str, separator: str, builder: TableBuilder) -> NDArray[np.void] | None:
     """The block through numpy's reader, several times as fast as cell by cell, if it has nothing unusual."""
     fields = builder.fields
-    if fields is None or separator == _ALIGNED or piece.isspace():
+    if fields is None or separator in _RUNS or piece.isspace():
         return None
     if builder.decimal_commas:
         if "." in piece or "O" in fields or separator == ",":
@@ -115,7 +119,7 @@ def read_text(text: TextIO, name: str, progress: Callable[[], None]) -> Table:
         if separator is None or layout is None:
             message = _("{name} holds no table. It needs two or more columns, with numbers in them.")
             raise InputError(message.format(name=quote(name)))
-        builder = TableBuilder(rows, layout, " " if separator == _ALIGNED else separator)
+        builder = TableBuilder(rows, layout, " " if separator in _RUNS else separator)
         line = head[layout.first - 1][0] if layout.first else 0
         for piece, last in _blocks("\n".join([*lines[line:], ""]), text):
             # The last block, where totals stand, is always read with care.

@@ -11,8 +11,10 @@ from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.i18n import _
 from gdstudio.numerals import power_of_ten_below, read_numbers, read_whole_number
 from gdstudio.scene.edits import with_method, with_parameter, with_run
+from gdstudio.scene.model import Scene
 from gdstudio.ui.controls import Choice, Dial, Field, Fold, column, fill, label, row
 from gdstudio.ui.panels.problem import listed
+from gdstudio.ui.store import same_ground
 from gdstudio.ui.studio import Studio
 
 _RARE_KEYS = ("eps",)
@@ -22,7 +24,8 @@ class MethodSection(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio, store = studio, studio.store
-        self._lr_owner: object = None
+        self._spans: dict[str, tuple[float, float]] = {}
+        self._spans_of: Scene | None = None
         self.method = Choice(_("Method"), self._choose_method)
         lr_tip = _(
             "The learning rate. Empty the box to have a stable one chosen; a chosen one shows in grey."
@@ -93,12 +96,21 @@ class MethodSection(QWidget):
             layout.addWidget(dial)
         return self.dials[parameter]
 
+    def _lr_span(self, unit: str, lr: float) -> tuple[float, float]:
+        """Four decades, which stay put on one landscape so that a place on the slider keeps its meaning."""
+        if self._spans_of is None or not same_ground(self._spans_of, self._studio.scene):
+            self._spans, self._spans_of = {}, self._studio.scene
+        if unit not in self._spans or not self._spans[unit][0] <= lr <= self._spans[unit][1]:
+            decade = power_of_ten_below(2 * min(max(lr, 1e-300), 1e300))
+            self._spans[unit] = (decade / 100, decade * 100)
+        return self._spans[unit]
+
     def refresh(self) -> None:
         scene, result, stage = self._studio.scene, self._studio.result, self._studio.stage
         run, data = scene.runs[scene.selected], scene.problem.table is not None
         method = METHODS[run.method]
         usable = [each for each in METHODS.values() if data or not each.batch or each is method]
-        titles = {"gd": _("Batch gradient descent")} if data else {}
+        titles = {"gd": _("Batch gradient descent")} if data and run.batch is None else {}
         self.method.show_options(
             [(each.name, titles.get(each.name, _(each.title)), _(each.summary)) for each in usable],
             run.method,
@@ -109,11 +121,8 @@ class MethodSection(QWidget):
             if result and len(result.runs) == len(scene.runs)
             else None
         )
-        owner = (scene.selected, run.method, result.problem if result else None)
-        if (lr := run.lr or chosen) and (not self.lr.spans(lr) or (result and owner != self._lr_owner)):
-            decade = power_of_ten_below(2 * lr)
-            self.lr.span(decade / 100, decade * 100, logarithmic=True)
-            self._lr_owner = owner
+        if lr := run.lr or chosen:
+            self.lr.span(*self._lr_span(method.lr_unit, lr), logarithmic=True)
         self.lr.show_value(run.lr, chosen)
         self.lr.setVisible(method.lr_unit != "trial")
 

@@ -20,6 +20,7 @@ from gdstudio.ui.panels.data import DataControls, SliceControls
 from gdstudio.ui.panels.draws import DrawControls
 from gdstudio.ui.panels.formula import FormulaBox
 from gdstudio.ui.studio import Studio
+from gdstudio.views.text import subscripted
 
 _FIRST_DATASET = "line-points"
 
@@ -125,6 +126,9 @@ class ProblemSection(QWidget):
             self.formula.show_formula(spec.formula or "")
         self.slice.refresh()
         known = stage if settled else None
+        if known:
+            names = ", ".join(map(subscripted, known.result.problem.symbols))
+            self.start.title.setText(_("Start") if data else _("Start {names}").format(names=names))
         self.start.entry.show_value(listed(spec.start), listed(known.result.start) if known else None)
         self.range.entry.show_value(
             listed(spec.range), listed(np.ravel(known.landscape.plane.box).tolist()) if known else None

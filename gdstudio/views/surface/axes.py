@@ -26,7 +26,7 @@ class Axes:
         self._projection, self._terrain, self._stage, self._style = projection, terrain, stage, style
         self._sides = [self._outer_side(axis) for axis in (0, 1)]
         self._ticks: list[Ticks] = []
-        self._taken: list[QRectF] = []
+        self.lettering: list[QRectF] = []
         for axis, (low, high) in enumerate(stage.landscape.plane.box):
             ends = projection.pixels(np.array([_on_floor(axis, end, self._sides[axis]) for end in (-1, 1)]))
             ticks = linear_ticks(low, high, float(np.clip(np.linalg.norm(ends[1] - ends[0]) / 44, 4, 6)))
@@ -36,7 +36,7 @@ class Axes:
         """Of an axis's two edges, the lower on screen; if they are nearly level, the one on the right."""
         middles = self._projection.pixels(np.array([_on_floor(axis, 0, side) for side in (-1, 1)]))
         across, down = middles[1] - middles[0]
-        return float(np.sign(down if abs(down) > 0.12 * abs(across) else across))
+        return float(np.sign(down if abs(down) > 0.3 * abs(across) else across))
 
     def draw_floor(self, painter: QPainter) -> None:
         lines = [
@@ -59,10 +59,12 @@ class Axes:
         else:
             return 0
         if self._projection.room.contains(box) and not any(
-            map(box.adjusted(-3, -2, 3, 2).intersects, self._taken)
+            map(box.adjusted(-3, -2, 3, 2).intersects, self.lettering)
         ):
             marks.draw_segments(painter, np.array([[at, at + (gap - 3) * outward]]), self._style.muted, 0.8)
-            self._taken.append(write(painter, text, box.left(), box.center().y(), self._style.muted, SMALL))
+            self.lettering.append(
+                write(painter, text, box.left(), box.center().y(), self._style.muted, SMALL)
+            )
         return float(gap + 2 * half)
 
     def draw_labels(self, painter: QPainter) -> None:
@@ -83,7 +85,9 @@ class Axes:
                 default=0,
             )
             painter.save()
-            painter.translate(*((first + last) / 2 + outward * (reach + 13)))
+            centre = QPointF(*((first + last) / 2 + outward * (reach + 13)))
+            self.lettering.append(QRectF(centre, centre).adjusted(-10, -10, 10, 10))
+            painter.translate(centre)
             if title.words:
                 painter.rotate((np.degrees(np.arctan2(*(last - first)[::-1])) + 90) % 180 - 90)
             title.write(painter, 0, 0, max(length, 120), self._style)

@@ -50,5 +50,6 @@ class SurfaceView(GroundView):
             painter, mesh_of(stage.landscape, style, lit=True), self._projection.clip_matrix, self.room
         )
         axes.draw_labels(painter)
+        self.lettering = axes.lettering
         painter.restore()
         self.draw_futures(painter, frame, style)

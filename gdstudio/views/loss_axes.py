@@ -1,0 +1,87 @@
+"""The loss plot's two axes. Runs that blow up, or fall for ever, leave them rather than set them."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from gdstudio.arrays import Floats
+from gdstudio.engine.plan import Status
+from gdstudio.i18n import _
+from gdstudio.numerals import show
+from gdstudio.study.stage import Stage
+from gdstudio.views.plot import Title
+
+_DECADES = 16
+_ZOOM_OUT = 4
+_HEADROOM = 0.4  # above the calm runs, so that a diverging one is seen to climb
+_LONE_CLIMB = 60  # times the relief, where every run diverges and the climb is the whole story
+
+
+def _losses_to_hold(stage: Stage) -> Floats:
+    heights, firsts = stage.landscape.heights, [float(trace.losses[0]) for trace in stage.traces]
+    low, high = min([heights.low, *firsts]), max([heights.high, *firsts])
+    calm = [run for run, trace in enumerate(stage.traces) if trace.status != Status.DIVERGED]
+    below, above = (0.5, 1) if calm else (_LONE_CLIMB / 10, _LONE_CLIMB)
+    losses = np.concatenate(
+        [stage.traces[run].losses[stage.curves[run]] for run in calm or range(len(firsts))]
+    )
+    kept = losses[(losses >= low - below * (high - low)) & (losses <= high + above * (high - low))]
+    if calm and not stage.result.scene.maximize and max(firsts) > kept.min():
+        kept = np.minimum(kept, 2 * max(firsts) - kept.min())
+    optimum = [stage.result.optimum.loss] if stage.result.optimum else []
+    return np.concatenate([kept, firsts, optimum]).clip(-1e300, 1e300)
+
+
+class LossAxes:
+    def __init__(self, stage: Stage, log: bool) -> None:
+        self.log = log
+        values = _losses_to_hold(stage)
+        low, high = float(values.min()), float(values.max())
+        # A log scale cannot show a negative loss, so it shows the height above the lowest instead.
+        self._base = low if log and low < 0 else 0.0
+        words = _("above its lowest, {value}").format(value=show(low)) if self._base else ""
+        self.title = Title(stage.result.problem.loss_symbol, words)
+        if log:
+            above = values[values > self._base] - self._base
+            high = math.log10(above.max()) if len(above) else 0.0
+            low = max(math.log10(above.min()), high - _DECADES) if len(above) else -1.0
+        margin = 0.05 * (high - low) if high - low > 1e-12 * abs(high) else 0.05 * abs(high) or 1.0
+        climbing = [
+            each.losses[-1] > each.losses[0] for each in stage.traces if each.status == Status.DIVERGED
+        ]
+        crowded = any(climbing) and len(climbing) < len(stage.traces)
+        self._floor, self.range = low, (low - margin, high + margin + crowded * _HEADROOM * (high - low))
+        self._measure_time(stage)
+
+    def _measure_time(self, stage: Stage) -> None:
+        clock, fallen, last_seen = stage.clock, [], []
+        for run, (trace, steps) in enumerate(zip(stage.traces, stage.curves, strict=True)):
+            values = self.of(trace.losses[steps])
+            seen = np.flatnonzero((values >= self.range[0]) & (values <= self.range[1])).max(initial=0)
+            gaps = np.abs(trace.losses[steps[: seen + 1]] / 2 - trace.losses[steps[seen]] / 2)
+            fallen.append(float(clock.time(run, steps[np.argmax(gaps <= 0.01 * gaps[0])])))
+            last_seen.append(
+                float(clock.time(run, steps[seen] if seen == len(steps) - 1 else 2 * steps[seen] + 10))
+            )
+        self._last = max(min(max(last_seen), clock.end), clock.tick)
+        first = max(2 * float(np.median(fallen)), 1.2 * min(max(fallen), 200 * clock.tick), 20 * clock.tick)
+        self._first = first * (_ZOOM_OUT if self.log else 1)
+
+    def span(self, time: float) -> float:
+        """The time axis holds the main fall at first, and widens for as long as there is a curve to see."""
+        span = self._first
+        while span < time:
+            span *= _ZOOM_OUT
+        return span if 1.5 * span < self._last else self._last
+
+    def of(self, losses: Floats) -> Floats:
+        if not self.log:
+            return losses.clip(-1e300, 1e300)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.where(
+                losses >= self._base, np.maximum(np.log10(losses - self._base), self._floor), -1e3
+            )
+
+
+axes_of = lru_cache(maxsize=2)(LossAxes)
