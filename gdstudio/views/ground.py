@@ -111,7 +111,7 @@ class GroundView(View):
         # A zig-zag goes underneath, where it cannot hide a calmer path.
         inks = [np.abs(np.diff(segments, axis=1)).sum() for segments, _hidden in self._tracks]
         self._busiest_first = sorted(
-            frame.order, key=lambda run: bool(inks[run] < 2 * min(inks) + self.room.height())
+            frame.order, key=lambda run: bool(inks[run] < 1.5 * min(inks) + self.room.height() / 2)
         )
         self._spots = marks.spots_along(np.concatenate([segments for segments, _hidden in self._tracks]))
         painter.save()

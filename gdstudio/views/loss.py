@@ -35,7 +35,13 @@ class LossView(View):
         return axes_of(frame.stage, frame.look.log_loss).span(frame.time)
 
     def still_key(self, frame: Frame) -> Hashable:
-        return frame.stage, frame.look.log_loss, frame.selected, self._span(frame)
+        return (
+            frame.stage,
+            frame.look.log_loss,
+            frame.selected,
+            self._span(frame),
+            frame.time > self._span(frame),
+        )
 
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         stage, body, span = frame.stage, body_of(card), self._span(frame)
@@ -47,9 +53,10 @@ class LossView(View):
         self.plot = Plot(room_inside(body, y_ticks), (0, span), self._scale.range)
         area = self.plot.area
         x_ticks = linear_ticks(0, span, area.width() / TICK_SPACING[0], whole=stage.clock.name != "epochs")
-        self.plot.draw_axes(
-            painter, (x_ticks, y_ticks), (Title("", clock_title(stage.clock.name)), self._scale.title), style
-        )
+        words = clock_title(stage.clock.name)
+        if frame.time > span:
+            words = _("{unit} (the run goes on to {end})").format(unit=words, end=show(stage.clock.end, 9))
+        self.plot.draw_axes(painter, (x_ticks, y_ticks), (Title("", words), self._scale.title), style)
         if optimum := stage.result.optimum:
             at = self.plot.point(span, float(self._scale.of(np.array(optimum.loss))))
             painter.setPen(marks.pen(style.muted, 1, dashed=True))
@@ -84,7 +91,8 @@ class LossView(View):
         ends = np.column_stack(
             [stage.clock.time(run, steps), self._scale.of(stage.traces[run].losses[steps])]
         )
-        return self.plot.point(*(ends[0] + step % 1 * (ends[1] - ends[0])))
+        time, value = ends[0] + step % 1 * (ends[1] - ends[0])
+        return self.plot.point(min(time, self.plot.x_range[1]), value)
 
     def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
         stage, area = frame.stage, self.plot.area

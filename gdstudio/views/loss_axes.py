@@ -14,6 +14,7 @@ from gdstudio.views.plot import Title
 
 _DECADES = 16
 _ZOOM_OUT = 4
+_LEVEL = 0.004  # of the plot's height
 _HEADROOM = 0.4  # above the calm runs, so that a diverging one is seen to climb
 _LONE_CLIMB = 60  # times the relief, where every run diverges and the climb is the whole story
 
@@ -61,10 +62,11 @@ class LossAxes:
             seen = np.flatnonzero((values >= self.range[0]) & (values <= self.range[1])).max(initial=0)
             gaps = np.abs(trace.losses[steps[: seen + 1]] / 2 - trace.losses[steps[seen]] / 2)
             fallen.append(float(clock.time(run, steps[np.argmax(gaps <= 0.01 * gaps[0])])))
-            last_seen.append(
-                float(clock.time(run, steps[seen] if seen == len(steps) - 1 else 2 * steps[seen] + 10))
-            )
-        self._last = max(min(max(last_seen), clock.end), clock.tick)
+            # Past this step the curve has left the plot, or is too level for the eye to tell.
+            moving = np.abs(values[: seen + 1] - values[seen]) > _LEVEL * (self.range[1] - self.range[0])
+            settled = steps[min(np.flatnonzero(moving).max(initial=0) + 1, seen)]
+            last_seen.append(float(clock.time(run, 3 * settled + 10)))
+        self._last = max(max(last_seen) if 3 * max(last_seen) < clock.end else clock.end, clock.tick)
         first = max(2 * float(np.median(fallen)), 1.2 * min(max(fallen), 200 * clock.tick), 20 * clock.tick)
         self._first = first * (_ZOOM_OUT if self.log else 1)
 

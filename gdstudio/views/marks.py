@@ -160,6 +160,7 @@ def draw_labels(
     """Each beside its mark, joined to it by a line if it had to move away."""
     taken = [QRectF(each.at, each.at).marginsAdded(QMarginsF(1, 1, 1, 1) * each.clearance) for each in labels]
     taken += keep_clear
+    placed = []
     for label in labels:
         text = elided(label.text, min(_LONGEST_LABEL, room.width() / 2), size, label.face)
         found = _place(label, QSizeF(width_of(text, size, label.face) + 10, size + 6), room, taken, paths)
@@ -176,6 +177,8 @@ def draw_labels(
             painter.setPen(pen(label.color, 1.3))
             painter.drawLine(leader)
         taken.append(box)
+        placed.append((label, text, box))
+    for label, text, box in placed:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(style.paper, 0.86))
         painter.drawRoundedRect(box, 5, 5)

@@ -38,6 +38,18 @@ class Axes:
         across, down = middles[1] - middles[0]
         return float(np.sign(down if abs(down) > 0.3 * abs(across) else across))
 
+    def _clearer_side(self, axis: int) -> float:
+        """The outer side, unless the ground covers it and not the other."""
+
+        def covered(side: float) -> int:
+            places = np.array([_on_floor(axis, along, 1.25 * side) for along in np.linspace(-0.8, 0.8, 5)])
+            return sum(
+                self._terrain.covers(QRectF(x, y, 1, 1)) for x, y in self._projection.pixels(places).tolist()
+            )
+
+        outer = self._sides[axis]
+        return -outer if covered(outer) > 2 and covered(-outer) < covered(outer) else outer
+
     def draw_floor(self, painter: QPainter) -> None:
         lines = [
             [_on_floor(axis, along, -1), _on_floor(axis, along, 1)]
@@ -70,7 +82,7 @@ class Axes:
     def draw_labels(self, painter: QPainter) -> None:
         pixels, room = self._projection.pixels, self._projection.room
         for axis, title in enumerate(axis_titles(self._stage)):
-            side = self._sides[axis]
+            side = self._clearer_side(axis)
             first, middle, last = pixels(np.array([_on_floor(axis, along, side) for along in (-1, 0, 1)]))
             length = float(np.linalg.norm(last - first))
             if length < _SHORTEST_AXIS:

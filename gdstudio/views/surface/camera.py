@@ -46,13 +46,23 @@ def default_camera(landscape: Landscape) -> Camera:
     some = some[~np.isnan(some[:, 2])]
     weights = 0.15 + (1 - some[:, 2]) ** 4
 
+    # A long floor would shrink to a strip if seen from its end. The wall at θ = 0 should face the eye.
+    narrowness, field = 1 - floor_of(landscape)[1], landscape.field
+    origin = landscape.plane.to_unit(np.zeros(2))
+    uphill = field[np.abs(field[:, :2] - origin).sum(axis=1).argmin(), 3] if len(field) else 0
+
     def merit(camera: Camera) -> float:
         eye = _eye(camera, landscape)
         hidden = weights[_out_of_sight(some, eye, landscape)].sum() / (weights.sum() or 1)
-        return float(-hidden - 0.004 * (camera.elevation - 36) - 0.0005 * abs(camera.azimuth - 24))
+        sideways = narrowness * (np.sign(uphill * eye[1]) / 4 + abs(np.sin(np.radians(camera.azimuth))) / 2)
+        return float(-hidden - sideways - 0.004 * camera.elevation - 0.0005 * abs(camera.azimuth - 24))
 
     return max(
-        (Camera(turn, tilt) for turn in (24, -24, 62, -62, 118, 156, -156, -118) for tilt in (38, 48, 58)),
+        (
+            Camera(turn, tilt)
+            for turn in (24, -24, 62, -62, 118, 156, -156, -118)
+            for tilt in (38, 48, 58, 66)
+        ),
         key=merit,
     )
 
