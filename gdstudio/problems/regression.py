@@ -1,4 +1,4 @@
-"""Linear and logistic regression on a sample."""
+"""What the losses of all models on a sample have in common."""
 
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -15,7 +15,6 @@ from gdstudio.problems.boxes import Box, valley_box
 from gdstudio.problems.sample import Sample
 
 _BLOCK = 1 << 16  # numbers worked on at once: stays in the cache, and bounds memory
-_ROWS_FOR_A_GUESS = 20_000
 _NEARLY_COLLINEAR = 1e7  # as a condition number
 _RANK_CUTOFF = 1e-11
 _PRECISION = 1e-8  # of a finished fit's predictions, as a share of the target's spread
@@ -24,11 +23,6 @@ _PRECISION = 1e-8  # of a finished fit's predictions, as a share of the target's
 def _blocks(array: Floats, width: int) -> Iterator[Floats]:
     count = max(1, _BLOCK // width)
     return (array[first : first + count] for first in range(0, len(array), count))
-
-
-def sigmoid(z: Floats) -> Floats:
-    with np.errstate(over="ignore"):
-        return np.asarray(1 / (1 + np.exp(-z)))
 
 
 class Regression(Problem):
@@ -246,91 +240,3 @@ class Regression(Problem):
         elif self.rank < self.size:
             remarks.append(_("The optimum shown is the one nearest to θ = 0."))
         return remarks
-
-
-class Linear(Regression):
-    logistic = False
-
-    def __init__(self, sample: Sample, normalize: bool) -> None:
-        super().__init__(sample, normalize)
-        design = self._triangle[:, :-1] @ self._whitening
-        self.optimum = self._whitening @ np.linalg.lstsq(design, self._triangle[:, -1])[0]
-
-    @property
-    def loss_rows(self) -> Floats:
-        return self.rows if len(self.rows) <= self.size + 1 else frozen(self._triangle)
-
-    def predict(self, scores: Floats) -> Floats:
-        return scores
-
-    def _costs(self, scores: Floats, targets: Floats) -> Floats:
-        scores -= targets
-        return np.asarray(np.einsum("ij,ij->j", scores, scores) / 2)
-
-    def _bend(self, scores: Floats) -> Floats:
-        return np.ones_like(scores)
-
-    @cached_property
-    def _target_spread(self) -> float:
-        # A target far from zero cannot be fitted closer than its rounding allows.
-        return float(max(self.sample.y.std(), 1e-5 * np.abs(self.sample.y).max())) or 1.0
-
-    def latex(self) -> tuple[str, ...]:
-        return (r"J(θ) = \frac{1}{2m}\sum (h - y)^2",)
-
-
-class Logistic(Regression):
-    logistic = True
-
-    def __init__(self, sample: Sample, normalize: bool) -> None:
-        super().__init__(sample, normalize)
-        self.optimum, self._good_fit = self._maximum_likelihood()
-
-    def _maximum_likelihood(self) -> tuple[Floats | None, Floats]:
-        """Damped Newton. Where the classes separate, even in part, the curvature dies and θ runs on."""
-        theta, axes = np.zeros(self.size), self._whitening
-        if len(self.rows) > 4 * _ROWS_FOR_A_GUESS:
-            guess = self.on_rows(np.array(self.rows[:: len(self.rows) // _ROWS_FOR_A_GUESS]))
-            if guess.optimum is not None and guess.rank == self.rank and self.loss(guess.optimum) < np.log(2):
-                theta = guess.optimum
-        loss, early = self.loss(theta), theta
-        for iteration in range(100):
-            curvature = self._curvature(theta, axes)
-            if np.linalg.eigvalsh(curvature)[0] < 1e-14:
-                break
-            step = np.linalg.solve(curvature, self.gradient(theta) @ axes)
-            if np.abs(step).max() < 1e-7:
-                return theta - axes @ step, theta
-            while (lower := self.loss(theta - axes @ step)) > loss * (1 + 1e-12):
-                step = step / 2
-            theta, loss = theta - axes @ step, lower
-            early = theta if iteration < 5 else early
-            if loss * len(self.rows) < np.log(2) and iteration >= 4:
-                break  # no row can be on the wrong side
-        return None, early
-
-    @property
-    def centre(self) -> Floats:
-        return self._good_fit if self.optimum is None else self.optimum
-
-    def predict(self, scores: Floats) -> Floats:
-        return sigmoid(scores)
-
-    def _costs(self, scores: Floats, targets: Floats) -> Floats:
-        wrongness = scores * (1 - 2 * targets)
-        return np.asarray((np.maximum(wrongness, 0) + np.log1p(np.exp(-np.abs(wrongness)))).sum(axis=0))
-
-    def _bend(self, scores: Floats) -> Floats:
-        tail = np.exp(-np.abs(scores))
-        bend: Floats = tail / (1 + tail) ** 2
-        return bend
-
-    @property
-    def _target_spread(self) -> float:
-        return 1.0
-
-    def latex(self) -> tuple[str, ...]:
-        return (r"J(θ) = {-}\frac{1}{m}\sum [y\,\mathrm{ln}\,h + (1 - y)\,\mathrm{ln}(1 - h)]",)
-
-
-MODELS: dict[str, type[Regression]] = {"linear": Linear, "logistic": Logistic}

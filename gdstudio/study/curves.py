@@ -1,10 +1,9 @@
 """Loss curves thinned for drawing, with every peak and trough kept."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
+from gdstudio.caches import remembered
 from gdstudio.engine.plan import Trace
 
 _WHOLE = 600  # steps that are all kept; later ones share buckets that grow with the step
@@ -20,7 +19,7 @@ def extremes(values: Floats, edges: Ints) -> Ints:
     return np.unique(np.concatenate(kept))
 
 
-@lru_cache(maxsize=12)
+@remembered(12)
 def curve_of(trace: Trace) -> Ints:
     """The steps worth drawing, at any zoom that starts from step 0."""
     if trace.measured is not None:

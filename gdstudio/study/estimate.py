@@ -1,10 +1,9 @@
 """A logistic loss cheap enough to draw with. Runs never use it."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from gdstudio.arrays import Floats
+from gdstudio.caches import remembered
 from gdstudio.problems.base import Problem
 from gdstudio.problems.regression import Regression
 
@@ -37,6 +36,6 @@ class Estimate:
         return self._sample.hessian(points)
 
 
-@lru_cache(maxsize=2)
+@remembered(2)
 def quick_form(problem: Problem) -> Problem | Estimate:
     return Estimate(problem) if isinstance(problem, Regression) and problem.logistic else problem

@@ -1,11 +1,11 @@
 """What the selected run looks at before its next step: a batch, a quadratic model, or trial points."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
+from gdstudio.caches import remembered
 from gdstudio.engine.batches import Batches
 from gdstudio.engine.methods import Search
 from gdstudio.engine.plan import Trace
@@ -60,7 +60,7 @@ def _quadratic_model(landscape: Landscape, theta: Floats, loss: float) -> Floats
     return cut_to_box(starts[drawn], ends[drawn])[0]
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 @np.errstate(all="ignore")
 def guides_of(trace: Trace, landscape: Landscape, step: int) -> Guides:
     plan, theta = trace.plan, trace.path[step]

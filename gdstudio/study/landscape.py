@@ -1,11 +1,12 @@
 """The ground: J sampled over the plane."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from gdstudio.arrays import Floats, frozen
+from gdstudio.caches import remembered
 from gdstudio.problems.base import Problem
 from gdstudio.problems.boxes import grid_over
 from gdstudio.problems.regression import Regression
@@ -44,7 +45,7 @@ class Landscape:
         return np.where(on, self.ground.take(y * GRID + x, mode="clip"), np.nan)
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def landscape_of(problem: Problem, plane: Plane, also: tuple[float, ...], maximize: bool) -> Landscape:
     """`also` holds values of J that the height scale must reach."""
     size = len(plane.box)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdstudio import limits
 from gdstudio.arrays import Point
+from gdstudio.caches import forget, remembered
 from gdstudio.engine.methods import METHODS
 from gdstudio.engine.plan import Plan, StopRule
 from gdstudio.errors import InputError
@@ -15,17 +16,21 @@ from gdstudio.numerals import show_point
 from gdstudio.problems.base import Problem
 from gdstudio.problems.boxes import Box
 from gdstudio.problems.formula import Formula
-from gdstudio.problems.regression import MODELS, Regression
+from gdstudio.problems.models import MODELS
+from gdstudio.problems.regression import Regression
 from gdstudio.problems.sample import Sample, choose_sample
 from gdstudio.scene.model import ProblemSpec, Run, Scene
 from gdstudio.study.tuning import plain_step_size, step_size
 
+_LARGE_SAMPLE = 200_000
 _formula = lru_cache(maxsize=16)(Formula)
 _sample = lru_cache(maxsize=1)(choose_sample)
 
 
-@lru_cache(maxsize=2)
+@remembered(2)
 def _regression(sample: Sample, normalize: bool) -> Regression:
+    if sample.x.size > _LARGE_SAMPLE:
+        forget()  # or trying other columns would pile up a copy of the rows for each try
     return MODELS[sample.model](sample, normalize)
 
 
@@ -45,7 +50,7 @@ def stated_box(spec: ProblemSpec, problem: Problem) -> Box | None:
     return (pairs * 2)[: min(problem.size, 2)]
 
 
-@lru_cache(maxsize=32)
+@remembered(32)
 def _checked_start(problem: Problem, start: Point) -> Point:
     if len(start) != problem.size:
         message = _("The start needs one number for each of {names}: that is {size}, not {count}.")

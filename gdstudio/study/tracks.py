@@ -4,11 +4,11 @@ Thinning only leaves out steps too short to see, and steps that retrace drawn on
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
+from gdstudio.caches import remembered
 from gdstudio.engine.plan import Status, Trace
 from gdstudio.study.landscape import Landscape
 
@@ -105,7 +105,7 @@ def _within_budget(segments: Floats, steps: Ints) -> tuple[Floats, Ints]:
     return segments[kept], steps[kept]
 
 
-@lru_cache(maxsize=12)
+@remembered(12)
 def track_of(trace: Trace, landscape: Landscape) -> Track:
     parts, steps = [], []
     for first in range(0, max(trace.steps, 1), _BLOCK):

@@ -1,11 +1,11 @@
 """Choose a step size that the user has left out, by trial runs."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from gdstudio.arrays import Floats, Point
+from gdstudio.caches import remembered
 from gdstudio.engine.descent import Pack
 from gdstudio.engine.methods import METHODS
 from gdstudio.engine.plan import Plan, Status, StopRule
@@ -44,7 +44,7 @@ def step_size(plan: Plan) -> float:
     return _tuned(replace(bare, batch=plan.batch))
 
 
-@lru_cache(maxsize=32)
+@remembered(32)
 def _tuned(plan: Plan) -> float:
     problem = plan.problem
     scale = problem.scale(plan.start, plan.maximize)

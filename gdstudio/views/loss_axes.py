@@ -1,11 +1,11 @@
 """The loss plot's two axes. Runs that blow up, or fall for ever, leave them rather than set them."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
 from gdstudio.arrays import Floats
+from gdstudio.caches import remembered
 from gdstudio.engine.plan import Status
 from gdstudio.i18n import _
 from gdstudio.numerals import show
@@ -86,4 +86,4 @@ class LossAxes:
             )
 
 
-axes_of = lru_cache(maxsize=2)(LossAxes)
+axes_of = remembered(2)(LossAxes)

@@ -1,7 +1,6 @@
 """The ground as a coloured mesh, and the two painters' common terms."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -10,6 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdstudio.arrays import Floats
+from gdstudio.caches import remembered
 from gdstudio.study.landscape import GRID, Landscape
 from gdstudio.views.style import Style
 from gdstudio.views.view import pixel_ratio
@@ -41,7 +41,7 @@ def floor_of(landscape: Landscape) -> Floats:
     return np.asarray(spans / spans.max() if spans.max() <= 4 * spans.min() else np.ones(2))
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def mesh_of(landscape: Landscape, style: Style, lit: bool) -> Mesh:
     ground = landscape.ground
     heights = np.nan_to_num(ground)

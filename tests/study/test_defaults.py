@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -6,7 +9,7 @@ from msgspec.structs import replace
 
 import gdstudio
 from gdstudio.engine.methods import METHODS
-from gdstudio.scene.edits import with_run
+from gdstudio.scene.edits import with_columns, with_run
 from gdstudio.study.compute import compute
 from gdstudio.study.stage import stage_of
 
@@ -100,3 +103,14 @@ def test_changing_one_step_size_reruns_one_run_and_leaves_the_ground():
 def test_too_much_to_record_is_refused_at_once():
     with pytest.raises(gdstudio.InputError, match="limit is 98,039 steps"):
         gdstudio.run(data=np.random.default_rng(0).random((60, 50)), methods=["gd"] * 12, steps=1_000_000)
+
+
+def test_trying_other_columns_of_a_large_table_does_not_pile_up_copies():
+    scene = gdstudio.run(data=np.random.default_rng(0).random((120_000, 7)), methods=["adam"], steps=5).scene
+    problems = []
+    for feature in range(2, 7):
+        result = compute(with_columns(scene, features=(1, feature)))
+        stage_of(result, scene.view)
+        problems.append(weakref.ref(result.problem))
+    gc.collect()
+    assert [problem() is None for problem in problems] == [True, True, True, True, False]

@@ -231,3 +231,10 @@ def test_runs_of_one_method_are_named_by_what_differs(launch):
     assert user.studio.stage.titles == ("α = 1.1", "α = 0.9")
     user.click(user.panel.runs.add)
     assert user.studio.stage.titles == ("Gradient descent, α = 1.1", "Gradient descent, α = 0.9", "Momentum")
+
+
+def test_a_range_of_three_numbers_is_refused_beside_its_box(launch):
+    user = launch()
+    user.click(user.panel.problem.more.button)
+    user.type(user.panel.problem.range.entry, "0, 1, 2")
+    assert "two numbers, or four" in user.panel.problem.range.problem.text()

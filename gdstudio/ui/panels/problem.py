@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWi
 
 from gdstudio.i18n import _
 from gdstudio.numerals import editable, read_numbers
+from gdstudio.scene.checks import check
 from gdstudio.scene.edits import with_problem
 from gdstudio.scene.model import Scene
 from gdstudio.scene.presets import OPENING, presets
@@ -95,7 +96,7 @@ class ProblemSection(QWidget):
 
     def _set(self, key: str, text: str) -> None:
         changes: dict[str, Any] = {key: read_numbers(text) if text else None}
-        scene = with_problem(self._studio.scene, **changes)
+        scene = check(with_problem(self._studio.scene, **changes))
         if scene.problem.table is None and text:  # quick to check, so the complaint can stand by the entry
             problem = problem_of(scene.problem)
             stated_box(scene.problem, problem) if key == "range" else start_of(scene, problem)

@@ -1,11 +1,10 @@
 """Where the mountain is seen from."""
 
-from functools import lru_cache
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from gdstudio.arrays import Flags, Floats
+from gdstudio.caches import remembered
 from gdstudio.scene.model import Camera
 from gdstudio.study.landscape import GRID, Landscape
 from gdstudio.study.stage import Stage
@@ -39,7 +38,7 @@ def _out_of_sight(positions: Floats, eye: Floats, landscape: Landscape) -> Flags
     return np.asarray((landscape.ground_at(points[..., :2]) > points[..., 2] + 0.025).any(axis=1))
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def default_camera(landscape: Landscape) -> Camera:
     """The view that shows most of the ground, low ground above all. It leans to the usual one."""
     some = np.dstack([landscape.units, landscape.ground])[3::6, 3::6].reshape(-1, 3)
