@@ -19,10 +19,12 @@ from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
 from gdstudio.numerals import read_number, read_numbers, read_size, read_whole_number
 from gdstudio.scene.file import is_scene_file
+from gdstudio.scene.model import Scene
 from gdstudio.scene.presets import presets
 from gdstudio.study.compute import compute
 from gdstudio.study.report import as_json, as_text
 
+_LOOK_KEYS = ("clock", "slice", "log_loss", "gradient_field")
 _COMMANDS = ("run", "export", "list")
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
@@ -66,6 +68,16 @@ def _names(text: str) -> list[str]:
     return [name.strip() for name in re.split("[,，]", text) if name.strip()]
 
 
+def _slice(text: str) -> list[str] | str:
+    return text if text == "paths" else _names(text)
+
+
+def _pairs(text: str) -> dict[str, str]:
+    return {
+        key.strip(): value.strip() for key, _equals, value in (pair.partition("=") for pair in _names(text))
+    }
+
+
 def _add_scene_options(parser: _Parser) -> None:
     number, whole, numbers = map(_argument, (read_number, read_whole_number, read_numbers))
     parser.add_argument(
@@ -88,6 +100,9 @@ def _add_scene_options(parser: _Parser) -> None:
     add("--seed", metavar="N", type=whole, help=_("for the order of rows and for noise"))
     add = parser.add_argument_group(_("data options")).add_argument
     add("--features", metavar="A,B", type=_names, help=_("columns, by name or by number from 1"))
+    add(
+        "--generate", metavar="KEY=VALUE,...", type=_pairs, help=_("made-up points: shape, rows, noise, seed")
+    )
     add("--target", metavar="Y", help=_("the column to predict"))
     add("--sheet", metavar="NAME", help=_("a workbook's sheet"))
     add("--model", choices=("linear", "logistic"), help=_("chosen from the target if left out"))
@@ -97,6 +112,26 @@ def _add_scene_options(parser: _Parser) -> None:
         action=argparse.BooleanOptionalAction,
         help=_("reshuffle the rows each epoch; on by default"),
     )
+
+
+def _add_look_options(parser: _Parser) -> None:
+    add = parser.add_argument_group(_("view options")).add_argument
+    add(
+        "--clock", choices=("steps", "epochs", "samples"), help=_("what the loss axis and the playhead count")
+    )
+    add(
+        "--slice",
+        metavar="I,J|paths",
+        type=_slice,
+        help=_("two parameter numbers from 0, or the plane of the paths"),
+    )
+    add("--log-loss", action=argparse.BooleanOptionalAction, help=_("a log scale for the loss"))
+    add("--gradient-field", action=argparse.BooleanOptionalAction, help=_("arrows on the contour map"))
+
+
+def _scene(source: str | None, options: dict[str, Any]) -> Scene:
+    look = {key: value for key in _LOOK_KEYS if (value := options.pop(key, None)) is not None}
+    return api.scene_from(source, options | {"view": look})
 
 
 def _parser(command: str | None) -> _Parser:
@@ -111,6 +146,8 @@ def _parser(command: str | None) -> _Parser:
     )
     if command != "list":
         _add_scene_options(parser)
+    if command in (None, "export"):
+        _add_look_options(parser)
     if command is None:
         parser.add_argument("--version", action="store_true", help=_("print the version"))
     if command == "run":
@@ -156,7 +193,7 @@ def _carry_out(command: str | None, options: dict[str, Any]) -> None:
         print(_listing())
     elif command == "run":
         in_json, with_paths = options.pop("json"), options.pop("path")
-        result = compute(api.scene_from(source, options))
+        result = compute(_scene(source, options))
         print(
             json.dumps(as_json(result, with_paths), allow_nan=False)
             if in_json
@@ -165,11 +202,11 @@ def _carry_out(command: str | None, options: dict[str, Any]) -> None:
     elif command == "export":
         picture = {key: options.pop(key) for key in ("view", "size", "step", "theme", "transparent")}
         output = options.pop("output")
-        api.export(compute(api.scene_from(source, options)), output, **picture)
+        api.export(compute(_scene(source, options)), output, **picture)
     elif options.pop("version"):
         print("gdstudio", metadata.version("gdstudio"))
     else:
-        scene = api.scene_from(source, options)
+        scene = _scene(source, options)
         from gdstudio.ui.app import open_window
 
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from reaching Python

@@ -3,6 +3,7 @@ import json
 import pytest
 from support import green_share, headless, pixels
 
+import gdstudio
 from gdstudio.cli import main
 
 
@@ -143,3 +144,22 @@ def test_python_loads_no_qt_until_something_is_drawn():
         r"assert result._repr_png_().startswith(b'\x89PNG'); assert callable(gdstudio.export)"
     )
     assert headless("-c", script).returncode == 0
+
+
+def test_view_options_give_the_same_picture_as_python(command, tmp_path):
+    words = [
+        "--generate",
+        "shape=classes,rows=50,noise=2",
+        "--method",
+        "sgd",
+        "--steps",
+        "99",
+        "--clock",
+        "epochs",
+    ]
+    assert command("export", *words, "--slice", "0,2", "--log-loss", "-o", tmp_path / "a.png")[0] == 0
+    look = {"clock": "epochs", "slice": (0, 2), "log_loss": True}
+    result = gdstudio.run(
+        generate={"shape": "classes", "rows": 50, "noise": 2}, methods="sgd", steps=99, view=look
+    )
+    assert gdstudio.export(result, tmp_path / "b.png").read_bytes() == (tmp_path / "a.png").read_bytes()

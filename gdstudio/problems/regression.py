@@ -106,7 +106,7 @@ class Regression(Problem):
         for some in _blocks(points.reshape(-1, self.size), min(len(rows), 2048)):
             parts = _blocks(rows, len(some))
             totals.append(sum(self._costs(part[:, :-1] @ some.T, part[:, -1:]) for part in parts))
-        return np.reshape(np.hstack(totals), points.shape[:-1]) / len(self.rows)
+        return np.reshape(np.hstack(totals) / len(self.rows), points.shape[:-1])
 
     @np.errstate(all="ignore")
     def gradient(self, points: Floats, batch: Ints | None = None) -> Floats:

@@ -238,7 +238,16 @@ class GroundView(View):
             for at in places:
                 marks.draw_ring(painter, at, 0.4 * self.ball_radius, color, style.paper)
             if self.names_runs:
-                captions.append(Label(places[0], _("trials"), color, 4, "plain", optional=True))
+                captions.append(
+                    Label(
+                        max(places, key=lambda at: QLineF(places[0], at).length()),
+                        _("trials"),
+                        color,
+                        4,
+                        "plain",
+                        optional=True,
+                    )
+                )
         if guides.slopes is not None and ball.position is not None and ball.on_map:
             tail = self.project(ball.position)
             ends = self.project(ball.position + np.pad(guides.slopes, [(0, 0), (0, 1)]) * 0.36)

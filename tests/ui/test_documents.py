@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -203,3 +204,14 @@ def test_editing_a_point_keeps_the_tables_other_columns(launch):
     user.click(user.card("fit"), user.card("fit").view.plot.point(4900, 44).toPoint())
     table = user.scene.problem.table
     assert (len(table.columns), table.rows, table.name) == (9, 407, "auto-mpg.csv (edited)")
+
+
+def test_the_preview_chooses_the_sheet(launch, tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"x": [0, 1, 3], "y": [1, 3, 7]}).to_excel(book, sheet_name="Large", index=False)
+        pd.DataFrame({"u": [0, 2], "v": [5, 3]}).to_excel(book, sheet_name="Small", index=False)
+    user = launch()
+    drop(user, path)
+    assert user.runs[0].theta == pytest.approx([1, 2])
+    user.choose(user.window.documents.dialog.sheet, "Small")
+    assert user.runs[0].theta == pytest.approx([5, -1])

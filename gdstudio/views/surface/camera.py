@@ -88,7 +88,7 @@ class Projection:
         outline = [
             np.column_stack([CORNERS, np.full(4, FLOOR)]),
             ground[np.ix_(lines, lines)].reshape(-1, 3),
-            [*self.post, 1],
+            np.append(self.post, 1),
         ]
         starts = [
             start
