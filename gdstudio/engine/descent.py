@@ -145,10 +145,3 @@ def _ended_far_above(plan: Plan, losses: Floats) -> bool:
     last, first = losses[-max(1, (len(losses) - 1) // 10) :], float(losses[0])
     rise = first - float(last.max()) if plan.maximize else float(last.min()) - first
     return rise > 0 and rise > _FAR_ABOVE * plan.problem.scale(plan.start, plan.maximize).relief
-
-
-def descend(plan: Plan) -> Trace:
-    descent = Descent(plan)
-    while not descent.finished:
-        descent.advance()
-    return descent.trace()

@@ -11,7 +11,6 @@ SLOPE = 2  # what a step function needs to know
 RULE = 3  # the distance, and the next value of all that moves
 CHECK = 4  # the costly half of the stop test, played only when a step is small
 TRIAL = 5  # a line search's trial point
-SECTIONS = 6
 
 # Rows of `Program.vectors`, which holds one register for each coordinate.
 THETA = 0

@@ -89,8 +89,12 @@ def save_scene(scene: Scene, path: Path) -> None:
     text = _SHORT_LIST.sub(lambda found: f"= [{' '.join(found[1].split()).rstrip(',')}]", "\n".join(parts))
     content = text.encode()
     if len(content) > limits.SCENE_BYTES:
-        raise InputError(_("The table is too large to go in a scene file. Save it as CSV, and open that."))
+        raise _too_large()
     write_file(path, content)
+
+
+def _too_large() -> InputError:
+    return InputError(_("The table is too large to go in a scene file. Save it as CSV, and open that."))
 
 
 def _run_statement(run: Run) -> dict[str, Any]:
@@ -115,6 +119,8 @@ def _problem_statement(spec: ProblemSpec, folder: Path) -> dict[str, Any]:
         statement["data"] = Path(os.path.relpath(spec.file, folder) if same_drive else spec.file).as_posix()
         statement |= {"sheet": spec.table.sheet} if spec.table.sheet else {}
     elif not spec.dataset:
+        if sample.x.size + sample.y.size > limits.SCENE_BYTES // len("0.0, "):
+            raise _too_large()
         statement["data"], statement["columns"] = spec.table.name, {}
         for name in (*sample.features, sample.target):
             column = find_column(spec.table, name)

@@ -230,7 +230,7 @@ class FitView(View):
                 painter.setPen(marks.pen(style.ink, 1.2, dashed=True))
                 painter.drawPolyline([QPointF(x, y) for x, y in [*line[:, 0].tolist(), line[-1, 1]]])
                 at = QLineF(*line[-1 - len(line) // 40].ravel()).pointAt(0.97)
-                marks.draw_star(painter, at, 7, style)
+                marks.draw_star(painter, at, 7)
         if (batch := frame.guides.batch) is not None:
             self._draw_points(
                 painter, problem, batch[:_POINTS_MOVED], theta, faded(color, 0.3), self._radius + 5

@@ -144,7 +144,7 @@ class GroundView(View):
         labels = self._draw_balls(painter, frame, style)
         if stage.optimum is not None and np.abs(stage.optimum[:-1]).max() <= 1:
             at = QPointF(*self.project(stage.optimum))
-            marks.draw_star(painter, at, 0.9 * self.ball_radius, style)
+            marks.draw_star(painter, at, 0.9 * self.ball_radius)
             landmarks.append(Label(at, _("optimum"), style.ink, self.ball_radius, optional=True))
         named = [*labels, *captions, *landmarks] if self.names_runs else captions
         marks.draw_labels(

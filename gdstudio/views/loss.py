@@ -61,7 +61,7 @@ class LossView(View):
             at = self.plot.point(span, float(self._scale.of(np.array(optimum.loss))))
             painter.setPen(marks.pen(style.muted, 1, dashed=True))
             painter.drawLine(QLineF(area.left(), at.y(), at.x(), at.y()))
-            marks.draw_star(painter, QPointF(area.left(), at.y()), 6, style)
+            marks.draw_star(painter, QPointF(area.left(), at.y()), 6)
         self._curves = [self._curve(stage, run, span) for run in range(len(stage.traces))]
         for run in frame.order:
             marks.draw_segments(

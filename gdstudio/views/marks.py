@@ -89,7 +89,7 @@ def draw_cross(painter: QPainter, at: QPointF, radius: float, color: QColor | st
     draw_segments(painter, arms, color, 0.5 * radius)
 
 
-def draw_star(painter: QPainter, at: QPointF, radius: float, style: Style) -> None:
+def draw_star(painter: QPainter, at: QPointF, radius: float) -> None:
     """The optimum's mark."""
     turns = [(radius * (0.45 if k % 2 else 1), k * math.pi / 5) for k in range(10)]
     painter.setPen(pen("#1f2733", 1.1))

@@ -113,4 +113,4 @@ def rows():
     ):
         show(window, scene_from(source, options))
         yield within(f"the same, with {name}", slow(frame_times(window)), "idle", usual)
-    window.close()
+    window.studio.close()  # closing the window would offer to save the million rows
