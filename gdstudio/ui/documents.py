@@ -29,12 +29,12 @@ class Documents(QObject):
     told = Signal(str, bool)
     """A message for the user, and whether it is a warning."""
 
-    def __init__(self, window: QWidget, studio: Studio, path: Path | None) -> None:
+    def __init__(self, window: QWidget, studio: Studio) -> None:
         super().__init__(window)
         self._window, self._studio = window, studio
-        self._unsaved = Unsaved(studio.scene, path)
-        studio.store.changed.connect(lambda: self._unsaved.note(studio.scene))
-        self._folder = path.parent if path else Path()
+        self._unsaved = Unsaved()
+        studio.store.changed.connect(lambda: self._unsaved.note(studio.scene, studio.store.document))
+        self._folder = self.path.parent if self.path else Path()
         self._reader = Worker("reader")
         self.dialog: TableDialog | None = None
         self.style = LIGHT
@@ -43,7 +43,7 @@ class Documents(QObject):
 
     @property
     def path(self) -> Path | None:
-        return self._unsaved.path_of(self._studio.scene)
+        return self._studio.store.document.path
 
     @property
     def modified(self) -> bool:
@@ -95,8 +95,7 @@ class Documents(QObject):
     def _loaded(self, scene: Scene, path: Path | None) -> None:
         table = scene.problem.table
         path = path if path and is_scene_file(path) else None
-        self._unsaved.opened(scene, path)
-        self._studio.open(scene)
+        self._studio.open(scene, path)
         if (
             path is None
             and table
@@ -156,7 +155,9 @@ class Documents(QObject):
     def save_to(self, path: Path) -> bool:
         saved = self._write(path, lambda: save_scene(self._studio.scene_to_save(), path))
         if saved:
-            self._unsaved.saved(self._studio.scene, path)
+            scene, document = self._studio.scene, self._studio.store.document
+            document.saved, document.path = scene, path
+            self._unsaved.note(scene, document)
             self.changed.emit()
         return saved
 

@@ -1,6 +1,8 @@
 """The one place where the scene changes, and its history."""
 
 from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,15 +15,23 @@ from gdstudio.scene.model import Scene
 _HISTORY = 200
 
 
+@dataclass(eq=False)
+class Document:
+    """What a scene was opened as. Edits and undo carry it along, so Save never writes another's file."""
+
+    saved: Scene
+    path: Path | None = None
+
+
 class Store(QObject):
     changed = Signal(bool)
     """True while a drag or a run of typing goes on."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, path: Path | None = None) -> None:
         super().__init__()
-        self.scene = scene
-        self._past: deque[Scene] = deque(maxlen=_HISTORY)
-        self._future: list[Scene] = []
+        self.scene, self.document = scene, Document(scene, path)
+        self._past: deque[tuple[Scene, Document]] = deque(maxlen=_HISTORY)
+        self._future: list[tuple[Scene, Document]] = []
         self._gesture: object = None
 
     @property
@@ -34,17 +44,17 @@ class Store(QObject):
 
     def before(self, gesture: object) -> Scene:
         """The scene as it was when `gesture` began."""
-        return self._past[-1] if gesture is self._gesture else self.scene
+        return self._past[-1][0] if gesture is self._gesture else self.scene
 
-    def edit(self, scene: Scene, gesture: object = None) -> None:
+    def edit(self, scene: Scene, gesture: object = None, document: Document | None = None) -> None:
         """Edits that share a `gesture` undo as one. A bad value raises, and changes nothing."""
-        if check(scene) == self.scene:
+        if check(scene) == self.scene and document is None:
             return
         continues = gesture is not None and gesture is self._gesture
         if not continues:
-            self._past.append(self.scene)
+            self._past.append((self.scene, self.document))
         self._future.clear()
-        self.scene, self._gesture = scene, gesture
+        self.scene, self.document, self._gesture = scene, document or self.document, gesture
         self.changed.emit(continues)
 
     def end_gesture(self) -> None:
@@ -57,18 +67,18 @@ class Store(QObject):
 
     def undo(self) -> None:
         if self._past:
-            self._future.append(self.scene)
-            self._return_to(self._past.pop())
+            self._future.append((self.scene, self.document))
+            self._return_to(*self._past.pop())
 
     def redo(self) -> None:
         if self._future:
-            self._past.append(self.scene)
-            self._return_to(self._future.pop())
+            self._past.append((self.scene, self.document))
+            self._return_to(*self._future.pop())
 
-    def _return_to(self, scene: Scene) -> None:
+    def _return_to(self, scene: Scene, document: Document) -> None:
         if same_ground(scene, self.scene):
             scene = replace(scene, view=replace(self.scene.view, selected=scene.view.selected))
-        self.scene, self._gesture = scene, None
+        self.scene, self.document, self._gesture = scene, document, None
         self.changed.emit(False)
 
 

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ from gdstudio.study.result import Result
 from gdstudio.study.stage import Frame, Stage, stage_of
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.playback import Playback
-from gdstudio.ui.store import Store, same_ground
+from gdstudio.ui.store import Document, Store, same_ground
 from gdstudio.views.surface.camera import camera_of
 from gdstudio.views.surface.raster import RasterPainter
 from gdstudio.views.typeset import outlines
@@ -49,9 +50,9 @@ class Studio(QObject):
     """The scene or its results have changed, so controls should show them afresh."""
     progressed = Signal()
 
-    def __init__(self, scene: Scene, needs_raster: bool) -> None:
+    def __init__(self, scene: Scene, path: Path | None, needs_raster: bool) -> None:
         super().__init__()
-        self.store, self.playback = Store(scene), Playback()
+        self.store, self.playback = Store(scene, path), Playback()
         self.stage: Stage | None = None
         self.error = ""
         self.progress: float | None = 0.0
@@ -109,12 +110,16 @@ class Studio(QObject):
     def start(self) -> None:
         self._scene_changed(False)
 
-    def open(self, scene: Scene) -> None:
+    def open(self, scene: Scene, path: Path | None = None) -> None:
         """Show another scene, at its saved playhead or playing from the start."""
-        self.edit_and_replay(scene, playhead=scene.view.playhead)
+        self.store.edit(scene, document=Document(scene, path))
+        self._begin_on_arrival(scene.view.playhead)
 
-    def edit_and_replay(self, scene: Scene, gesture: object = None, playhead: float | None = None) -> None:
-        self.store.edit(scene, gesture)
+    def edit_and_replay(self, scene: Scene, gesture: object = None, document: Document | None = None) -> None:
+        self.store.edit(scene, gesture, document)
+        self._begin_on_arrival(None)
+
+    def _begin_on_arrival(self, playhead: float | None) -> None:
         self._on_arrival = partial(self._begin, playhead)
         if self.progress is None and not self.error:
             self._arrive()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings, QStandardPaths
 
 from gdstudio.scene.file import save_scene
 from gdstudio.scene.model import Look, Scene
+from gdstudio.ui.store import Document
 
 
 def _content(scene: Scene) -> Scene:
@@ -33,42 +34,25 @@ def is_new_draft() -> bool:
 class Unsaved:
     """It remembers changes even after another scene has taken their place on the screen."""
 
-    def __init__(self, scene: Scene, path: Path | None) -> None:
-        self._path, self._saved = path, _content(scene)
-        self.changed_files: dict[Path, Scene] = {}
-        self.draft: Scene | None = None
+    def __init__(self) -> None:
+        self._changed: dict[Document, Scene] = {}
+
+    def note(self, scene: Scene, document: Document) -> None:
+        self._changed.pop(document, None)  # the latest goes last
+        if _content(scene) != _content(document.saved):
+            self._changed[document] = scene
+
+    @property
+    def changed_files(self) -> dict[Path, Scene]:
+        return {document.path: scene for document, scene in self._changed.items() if document.path}
+
+    @property
+    def draft(self) -> Scene | None:
         """The latest of the user's own making that has no file."""
-
-    def path_of(self, scene: Scene) -> Path | None:
-        """The file that Save writes. A built-in or a table opened over a scene is not that scene."""
-        now, saved = scene.problem, self._saved.problem
-        other_built_in = (now.function or now.dataset) not in (None, saved.function or saved.dataset)
-        same_table = (now.table and now.table.name) == (saved.table and saved.table.name)
-        edited = (
-            now.table is not None and saved.table is not None and now.table.name.startswith(saved.table.name)
+        unnamed = (scene for document, scene in reversed(self._changed.items()) if document.path is None)
+        return next(
+            (scene for scene in unnamed if not (scene.problem.function or scene.problem.dataset)), None
         )
-        return self._path if (same_table or edited) and not other_built_in else None
-
-    def note(self, scene: Scene) -> None:
-        path, changed = self.path_of(scene), _content(scene) != self._saved
-        if path and changed:
-            self.changed_files[path] = scene
-        elif path:
-            self.changed_files.pop(path, None)
-        elif changed and not (scene.problem.function or scene.problem.dataset):
-            self.draft = scene
-
-    def opened(self, scene: Scene, path: Path | None) -> None:
-        """Call before the scene is shown."""
-        self._path, self._saved = path, _content(scene)
-
-    def saved(self, scene: Scene, path: Path) -> None:
-        if (old := self.path_of(scene)) is not None:
-            self.changed_files.pop(old, None)
-        if self.draft and _content(self.draft) == _content(scene):
-            self.draft = None
-        self.changed_files.pop(path, None)
-        self.opened(scene, path)
 
     def keep_draft(self) -> None:
         if self.draft:

@@ -32,8 +32,8 @@ class Window(QMainWindow):
         super().__init__()
         self.setAcceptDrops(True)
         self.terrain, self.colors = best_painter(), theme.preferred_style()
-        self.studio = studio = Studio(scene, needs_raster=isinstance(self.terrain, RasterPainter))
-        self.documents = Documents(self, studio, path)
+        self.studio = studio = Studio(scene, path, needs_raster=isinstance(self.terrain, RasterPainter))
+        self.documents = Documents(self, studio)
         dark = Command(
             "dark", _("Dark theme"), "Ctrl+Shift+D", self._toggle_theme, checked=lambda: self.colors is DARK
         )

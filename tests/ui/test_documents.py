@@ -215,3 +215,32 @@ def test_the_preview_chooses_the_sheet(launch, tmp_path):
     assert user.runs[0].theta == pytest.approx([1, 2])
     user.choose(user.window.documents.dialog.sheet, "Small")
     assert user.runs[0].theta == pytest.approx([5, -1])
+
+
+def test_undoing_an_open_goes_back_to_the_earlier_file(launch, tmp_path):
+    first, second = (gdstudio.save(gdstudio.run(formula=f"{k}x^2"), tmp_path / f"{k}.toml") for k in (2, 3))
+    user = launch()
+    drop(user, first)
+    drop(user, second)
+    user.press("Ctrl+Z")
+    user.press("Ctrl+S")
+    assert [gdstudio.run(path).scene.problem.formula for path in (first, second)] == ["2x^2", "3x^2"]
+
+
+def test_typing_over_a_built_in_does_not_bring_back_an_earlier_file(launch, tmp_path):
+    user = launch()
+    drop(user, gdstudio.save(gdstudio.run(formula="x^2"), tmp_path / "talk.toml"))
+    user.choose(user.panel.problem.function, "Saddle")
+    user.type(user.panel.problem.formula, "x^2 + y^4")
+    assert user.window.documents.path is None
+
+
+def test_a_scene_keeps_its_file_through_undo_and_the_other_tab(launch, tmp_path):
+    user = launch()
+    user.type(user.panel.method.lr.entry, "0.01")
+    through_dialog(user, "save", tmp_path / "talk.toml")
+    user.window.commands["undo"].trigger()
+    user.click(user.panel.problem.data_tab)
+    assert user.window.documents.path is None
+    user.click(user.panel.problem.function_tab)
+    assert (user.window.documents.path, user.window.documents.modified) == (tmp_path / "talk.toml", True)

@@ -20,6 +20,7 @@ from gdstudio.ui.documents import Documents
 from gdstudio.ui.panels.data import DataControls, SliceControls
 from gdstudio.ui.panels.draws import DrawControls
 from gdstudio.ui.panels.formula import FormulaBox
+from gdstudio.ui.store import Document
 from gdstudio.ui.studio import Studio
 from gdstudio.views.text import subscripted
 
@@ -34,7 +35,9 @@ class ProblemSection(QWidget):
     def __init__(self, studio: Studio, documents: Documents) -> None:
         super().__init__()
         self._studio = studio
-        self._last: dict[bool, Scene] = {}  # so that the other tab finds its scene as it was left
+        self._last: dict[
+            bool, tuple[Scene, Document]
+        ] = {}  # so that the other tab finds its scene as it was left
         tabs = QFrame()
         tabs.setObjectName("tabs")
         self.function_tab = tool(_("Function"), "tab", lambda: self._switch(data=False))
@@ -85,8 +88,13 @@ class ProblemSection(QWidget):
 
     def _switch(self, data: bool) -> None:
         if data != (self._studio.scene.problem.table is not None):
-            first = {"dataset": _FIRST_DATASET} if data else {"function": OPENING}
-            self._studio.edit_and_replay(self._last.get(data) or state({"problem": first}))
+            if data in self._last:
+                scene, document = self._last[data]
+                self._studio.edit_and_replay(scene, document=document)
+            else:
+                self._studio.open(
+                    state({"problem": {"dataset": _FIRST_DATASET} if data else {"function": OPENING}})
+                )
         self.refresh()
 
     def _choose_function(self, name: str | None) -> None:
@@ -105,7 +113,7 @@ class ProblemSection(QWidget):
     def refresh(self) -> None:
         scene, stage, settled = self._studio.scene, self._studio.stage, self._studio.result is not None
         spec, data = scene.problem, scene.problem.table is not None
-        self._last[data] = scene
+        self._last[data] = (scene, self._studio.store.document)
         self.function_tab.setChecked(not data)
         self.data_tab.setChecked(data)
         self._functions.setVisible(not data)
