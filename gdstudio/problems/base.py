@@ -37,6 +37,11 @@ class Problem(ABC):
     def size(self) -> int:
         return len(self.names)
 
+    @property
+    def titles(self) -> tuple[str, ...]:
+        """The names as they are shown."""
+        return self.names
+
     @abstractmethod
     def loss(self, points: Floats) -> Floats: ...
 

@@ -50,6 +50,10 @@ class Regression(Problem):
             part[:, 0], part[:, 1:-1], part[:, -1] = 1, (x - self.shift) / self.spread if normalize else x, y
         self.rows = frozen(rows)
 
+    @property
+    def titles(self) -> tuple[str, ...]:
+        return (_("intercept"), *self.sample.features)
+
     def in_own_units(self, point: Floats) -> Floats:
         with np.errstate(all="ignore"):
             slopes = point[1:] / self.spread

@@ -49,7 +49,7 @@ def open_source(source: str | os.PathLike[str], sheet: Sheet = None, progress: P
             )
     if is_scene_file(path):
         return load_scene(path, progress)
-    return Scene(ProblemSpec(table=read_table(path, sheet, progress), file=path.absolute()), (Run("gd"),))
+    return Scene(ProblemSpec(table=read_table(path, sheet, progress), file=path.absolute()))
 
 
 def load_scene(path: Path, progress: Progress = unheard) -> Scene:

@@ -69,10 +69,14 @@ class Look(Struct, frozen=True, omit_defaults=True):
     residuals: bool = True
     slice: tuple[int, int] | Literal["paths"] | None = None
 
+    def selected_of(self, runs: int) -> int:
+        """The selected run's index, where there are this many."""
+        return min(self.selected, runs) - 1
+
 
 class Scene(Struct, frozen=True, omit_defaults=True):
     problem: ProblemSpec
-    runs: tuple[Run, ...]
+    runs: tuple[Run, ...] = (Run("gd"),)
     title: str = ""
     steps: int = 10_000
     epsilon: float | None = None
@@ -91,4 +95,4 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     @property
     def selected(self) -> int:
         """The selected run's index."""
-        return min(self.view.selected, len(self.runs)) - 1
+        return self.view.selected_of(len(self.runs))

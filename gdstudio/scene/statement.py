@@ -149,7 +149,7 @@ def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, prog
     else:
         spec = ProblemSpec(table=table_from_data(value), target="y" if is_pair(value) else None)
     if scene is None:
-        return Scene(spec, (Run("gd"),))
+        return Scene(spec)
     if (
         spec.formula
         and scene.problem.formula

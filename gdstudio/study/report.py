@@ -7,9 +7,9 @@ import numpy as np
 
 from gdstudio.arrays import Floats
 from gdstudio.engine.plan import Status
-from gdstudio.i18n import _, ngettext
+from gdstudio.i18n import _
 from gdstudio.problems.regression import Regression
-from gdstudio.study.result import Result, RunResult, run_titles, status_text
+from gdstudio.study.result import Result, RunResult, outcome_text, run_titles
 
 
 def _strict(values: Floats | float | None) -> Any:
@@ -95,9 +95,7 @@ def as_text(result: Result, with_paths: bool) -> str:
     lines.append(message.format(start=_point(np.array(result.start)), epsilon=result.epsilon))
     for run, title in zip(result.runs, run_titles(result.scene), strict=True):
         settings = ",".join(f"{key}={value}" for key, value in run.params.items())
-        message = ngettext("{status} after {steps:,} step", "{status} after {steps:,} steps", run.steps)
-        outcome = message.format(status=status_text(run.trace.status), steps=run.steps)
-        lines += ["", f"{title} ({run.method}:{settings}): {outcome}"]
+        lines += ["", f"{title} ({run.method}:{settings}): {outcome_text(run.trace)}"]
         lines.append(f"  theta = {_point(run.theta)}, {symbol} = {run.loss:.7g}")
         if isinstance(problem, Regression) and problem.normalize:
             lines.append("  " + _("as walked, normalised: {theta}").format(theta=_point(run.path[-1])))

@@ -12,7 +12,7 @@ from gdstudio.engine.methods import METHODS
 from gdstudio.engine.plan import Status, Trace
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import printable
-from gdstudio.i18n import _
+from gdstudio.i18n import _, ngettext
 from gdstudio.numerals import show
 from gdstudio.problems.base import Problem
 from gdstudio.problems.regression import Regression
@@ -162,6 +162,11 @@ def run_titles(scene: Scene) -> list[str]:
         seen[title] += 1
         titles[index] = title if totals[title] == 1 else f"{title} ({seen[title]})"
     return titles
+
+
+def outcome_text(trace: Trace) -> str:
+    message = ngettext("{status} after {steps:,} step", "{status} after {steps:,} steps", trace.steps)
+    return message.format(status=status_text(trace.status), steps=trace.steps)
 
 
 def status_text(status: Status) -> str:

@@ -107,7 +107,7 @@ class Frame:
 
     @property
     def selected(self) -> int:
-        return min(self.look.selected, len(self.stage.traces)) - 1
+        return self.look.selected_of(len(self.stage.traces))
 
     @cached_property
     def order(self) -> list[int]:

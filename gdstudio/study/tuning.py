@@ -67,7 +67,7 @@ def _tuned(plan: Plan) -> float:
 
 
 def _best_of(plan: Plan, ladder: Floats) -> float:
-    pack = Pack(replace(plan, lr=1.0), ladder)
+    pack = Pack(plan, ladder)
     while not pack.finished:
         pack.advance()
     statuses = np.array(pack.statuses)

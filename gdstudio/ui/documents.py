@@ -13,7 +13,7 @@ from gdstudio.i18n import _
 from gdstudio.output.still import Picture, draw_page, encode_png
 from gdstudio.problems.table.read import Progress, read_pasted
 from gdstudio.scene.file import is_scene_file, load_scene, open_source, save_scene
-from gdstudio.scene.model import ProblemSpec, Run, Scene
+from gdstudio.scene.model import ProblemSpec, Scene
 from gdstudio.ui.controls import plain_tip
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.studio import Studio, describe
@@ -66,7 +66,7 @@ class Documents(QObject):
         text = QGuiApplication.clipboard().text()
         self._load(
             _("Pasted cells"),
-            lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress)), (Run("gd"),)),
+            lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress))),
         )
 
     def _load(self, name: str, read: Callable[[Progress], Scene], path: Path | None = None) -> None:

@@ -5,10 +5,10 @@ from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from gdstudio.engine.plan import Status
-from gdstudio.i18n import _, ngettext
+from gdstudio.i18n import _
 from gdstudio.numerals import show, show_point
 from gdstudio.study.report import shortfall
-from gdstudio.study.result import status_text
+from gdstudio.study.result import outcome_text
 from gdstudio.study.stage import Frame
 from gdstudio.ui.controls import plain_tip
 from gdstudio.ui.studio import Studio
@@ -42,8 +42,7 @@ class Readout(QWidget):
             loss, relation = exact[1], "="
         loss_text = f"{problem.loss_symbol} {relation} {show(loss, 7 if relation == '=' else 3)}"
         ended = step == trace.steps and trace.status != Status.RUNNING
-        message = ngettext("{status} after {steps:,} step", "{status} after {steps:,} steps", step)
-        outcome = message.format(status=status_text(trace.status), steps=step) if ended else ""
+        outcome = outcome_text(trace) if ended else ""
         regression = frame.stage.regression
         if regression is None:
             names = ", ".join(map(subscripted, problem.symbols))

@@ -81,7 +81,7 @@ class Studio(QObject):
     @property
     def result(self) -> Result | None:
         """What the controls may show as chosen values."""
-        return self.stage.result if self.stage and not self.outdated and not self.error else None
+        return self.stage.result if self.stage and not self.outdated else None
 
     @property
     def frame(self) -> Frame | None:
@@ -100,7 +100,7 @@ class Studio(QObject):
     @property
     def selected(self) -> int:
         """The selected run's index among those on the stage."""
-        return min(self.scene.selected, len(self.stage.traces) - 1) if self.stage else 0
+        return self.scene.view.selected_of(len(self.stage.traces)) if self.stage else 0
 
     def reset_camera(self) -> None:
         """To the built-in's own view, or to the one that is chosen for the ground."""

@@ -14,18 +14,18 @@ from gdstudio.views.style import DARK, LIGHT, STYLES, Style
 _ICON_PIXELS = 64
 
 
-def _settings() -> QSettings:
+def settings() -> QSettings:
     return QSettings("gdstudio", "gdstudio")
 
 
 def preferred_style() -> Style:
     """The one last chosen, or else the system's."""
     system = DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
-    return STYLES.get(str(_settings().value("theme")), system)
+    return STYLES.get(str(settings().value("theme")), system)
 
 
 def remember(style: Style) -> None:
-    _settings().setValue("theme", style.name)
+    settings().setValue("theme", style.name)
 
 
 def dress(window: QWidget, style: Style) -> None:

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QStandardPaths
 
 from gdstudio.scene.file import save_scene
 from gdstudio.scene.model import Look, Scene
 from gdstudio.ui.store import Document
+from gdstudio.ui.theme import settings
 
 
 def _content(scene: Scene) -> Scene:
@@ -25,9 +26,8 @@ def draft_file() -> Path:
 
 def is_new_draft() -> bool:
     """True once, at the first start after a draft was kept."""
-    settings = QSettings("gdstudio", "gdstudio")
-    new = settings.contains("draft")
-    settings.remove("draft")
+    new = settings().contains("draft")
+    settings().remove("draft")
     return new
 
 
@@ -58,4 +58,4 @@ class Unsaved:
         if self.draft:
             draft_file().parent.mkdir(parents=True, exist_ok=True)
             save_scene(self.draft, draft_file())
-            QSettings("gdstudio", "gdstudio").setValue("draft", True)
+            settings().setValue("draft", True)

@@ -28,10 +28,7 @@ def axis_titles(stage: Stage) -> list[Title]:
     plane, problem = stage.landscape.plane, stage.result.problem
     if plane.indices is None:
         return [Title("u", _("along the paths")), Title("v", _("across the paths"))]
-    if not stage.regression:
-        return [Title(symbol) for symbol in problem.symbols]
-    names = [_("intercept"), *problem.names[1:]]
-    return [Title(problem.symbols[index], names[index]) for index in plane.indices]
+    return [Title(problem.symbols[index], problem.titles[index]) for index in plane.indices]
 
 
 def height_title(stage: Stage) -> Title:

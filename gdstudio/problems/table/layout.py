@@ -7,6 +7,8 @@ from itertools import groupby
 
 import numpy as np
 
+from gdstudio.errors import InputError, quote
+from gdstudio.i18n import _
 from gdstudio.problems.table.cells import is_missing, is_number, is_word, read_amount, text_of
 from gdstudio.problems.table.model import Row
 
@@ -48,6 +50,11 @@ def names_columns(row: Row, numeric: frozenset[int]) -> bool:
     words = sum(map(is_word, cells))
     filled = sum(bool(text_of(cell)) for cell in row)
     return filled >= 2 and words > 0 and 2 * words >= sum(map(is_number, cells)) + (len(cells) == 2)
+
+
+def no_table(name: str) -> InputError:
+    message = _("{name} holds no table. It needs two or more columns, with numbers in them.")
+    return InputError(message.format(name=quote(name)))
 
 
 def find_layout(rows: list[Row]) -> Layout | None:

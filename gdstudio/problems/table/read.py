@@ -16,7 +16,7 @@ from gdstudio.files import as_text, read_file
 from gdstudio.i18n import _
 from gdstudio.problems.table.builder import TableBuilder
 from gdstudio.problems.table.columns import ColumnReader, evident_styles
-from gdstudio.problems.table.layout import find_layout
+from gdstudio.problems.table.layout import find_layout, no_table
 from gdstudio.problems.table.model import Cell, Column, Table
 from gdstudio.problems.table.text import HEAD_ROWS, read_text
 
@@ -80,8 +80,7 @@ def _read_workbook(content: bytes, name: str, sheet: Sheet, progress: Progress) 
                 )
             progress(0)
         if not candidates:
-            message = _("{name} holds no table. It needs two or more columns, with numbers in them.")
-            raise InputError(message.format(name=quote(sheet or name)))
+            raise no_table(sheet or name)
         _size, title, cells, head, layout = max(candidates, key=lambda candidate: candidate[0])
         rows = cells.to_python(False)
     except CalamineError as error:

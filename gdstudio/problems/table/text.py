@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
 from gdstudio.problems.table.builder import TableBuilder
-from gdstudio.problems.table.layout import find_layout
+from gdstudio.problems.table.layout import find_layout, no_table
 from gdstudio.problems.table.model import Row, Table
 
 HEAD_ROWS = 2_000
@@ -117,8 +117,7 @@ def read_text(text: TextIO, name: str, progress: Callable[[], None]) -> Table:
         rows = [row for _count, row in head]
         layout = find_layout(rows) if separator else None
         if separator is None or layout is None:
-            message = _("{name} holds no table. It needs two or more columns, with numbers in them.")
-            raise InputError(message.format(name=quote(name)))
+            raise no_table(name)
         builder = TableBuilder(rows, layout, " " if separator in _RUNS else separator)
         line = head[layout.first - 1][0] if layout.first else 0
         for piece, last in _blocks("\n".join([*lines[line:], ""]), text):

@@ -147,7 +147,7 @@ class SliceControls(QWidget):
         self.setVisible(bool(stage and stage.landscape.plane.is_slice and self._studio.scene.problem.table))
         if stage and stage.landscape.plane.is_slice:
             problem, indices = stage.result.problem, stage.landscape.plane.indices
-            names = [_("intercept"), *problem.names[1:]]
+            names = problem.titles
             options: list[tuple[Any, str, str]] = [
                 (index, f"{subscripted(symbol)} {names[index]}", names[index])
                 for index, symbol in enumerate(problem.symbols)
