@@ -23,9 +23,14 @@ class Title:
     symbol: str = ""
     words: str = ""
 
+    @property
+    def has_words(self) -> bool:
+        """Words that only repeat the symbol are not written."""
+        return self.words not in ("", self.symbol)
+
     def fitted(self, room: float) -> tuple[str, str, float]:
         """The symbol and the words as they are written, and their width together."""
-        words = "" if self.words == self.symbol else self.words
+        words = self.words if self.has_words else ""
         symbol = italic(self.symbol) + (" " if self.symbol and words else "")
         lead = width_of(symbol, SYMBOL, "math")
         words = elided(words, max(room - lead, 0), SMALL)
@@ -40,7 +45,7 @@ class Title:
         """Along a vertical axis; a lone symbol reads better unturned."""
         painter.save()
         painter.translate(x, y)
-        painter.rotate(-90 if self.fitted(room)[1] else 0)
+        painter.rotate(-90 if self.has_words else 0)
         self.write(painter, 0, 0, room, style)
         painter.restore()
 

@@ -100,7 +100,7 @@ class Axes:
             centre = QPointF(*((first + last) / 2 + outward * (reach + 13)))
             self.lettering.append(QRectF(centre, centre).adjusted(-10, -10, 10, 10))
             painter.translate(centre)
-            if title.words:
+            if title.has_words:
                 painter.rotate((np.degrees(np.arctan2(*(last - first)[::-1])) + 90) % 180 - 90)
             title.write(painter, 0, 0, max(length, 120), self._style)
             painter.restore()
