@@ -19,12 +19,12 @@ from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
 from gdstudio.numerals import read_number, read_numbers, read_size, read_whole_number
 from gdstudio.scene.file import is_scene_file
-from gdstudio.scene.model import Scene
+from gdstudio.scene.model import PHASES, Scene
 from gdstudio.scene.presets import presets
 from gdstudio.study.compute import compute
 from gdstudio.study.report import as_json, as_text
 
-_LOOK_KEYS = ("clock", "slice", "log_loss", "gradient_field")
+_LOOK_KEYS = ("clock", "slice", "log_loss", "gradient_field", "selected", "phase", "curvature", "quantity")
 _COMMANDS = ("run", "export", "list")
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
@@ -127,6 +127,15 @@ def _add_look_options(parser: _Parser) -> None:
     )
     add("--log-loss", action=argparse.BooleanOptionalAction, help=_("a log scale for the loss"))
     add("--gradient-field", action=argparse.BooleanOptionalAction, help=_("arrows on the contour map"))
+    add(
+        "--selected",
+        metavar="N",
+        type=_argument(read_whole_number),
+        help=_("the run, from 1, whose step is worked"),
+    )
+    add("--phase", choices=PHASES, help=_("draw this phase of the step on the ground"))
+    add("--curvature", action=argparse.BooleanOptionalAction, help=_("draw the curvature at the ball"))
+    add("--quantity", metavar="NAME", help=_("what the quantity view plots: gradient, step, lr, x, v.x, …"))
 
 
 def _scene(source: str | None, options: dict[str, Any]) -> Scene:
@@ -156,7 +165,12 @@ def _parser(command: str | None) -> _Parser:
     if command == "export":
         add = parser.add_argument_group(_("picture options")).add_argument
         add("-o", "--output", metavar="FILE", required=True, type=Path, help=_("the .png file to write"))
-        add("--view", metavar="NAME[,NAME]", type=_names, help=_("from surface, contour, loss and fit"))
+        add(
+            "--view",
+            metavar="NAME[,NAME]",
+            type=_names,
+            help=_("from surface, contour, loss, fit, quantity and step"),
+        )
         add(
             "--size",
             metavar="WxH",

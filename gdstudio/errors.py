@@ -17,9 +17,11 @@ class FormulaError(InputError):
 
     def __init__(self, reason: str, text: str, start: int, end: int) -> None:
         self.reason, self.start, self.end = reason, start, max(end, start + 1)
+        above = text.rfind("\n", 0, start) + 1  # of a rule, only the faulty line is quoted
+        text, start = text[above:].partition("\n")[0], start - above
         first = max(0, min(start - QUOTE_LENGTH // 2, len(text) - QUOTE_LENGTH))
         excerpt = printable(text[first : first + QUOTE_LENGTH])
-        marker = " " * (start - first) + "^" * min(self.end - start, QUOTE_LENGTH // 2)
+        marker = " " * (start - first) + "^" * min(self.end - self.start, QUOTE_LENGTH // 2)
         super().__init__(f"{reason}\n  {excerpt}\n  {marker}")
 
 

@@ -5,10 +5,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+
+from gdstudio.arrays import Floats
 from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
 
 _TYPED_MARKS = str.maketrans("−–。、;", "--.,,")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -52,19 +56,30 @@ def editable(number: float) -> str:
     return re.sub(r"e([+-])0*", r"e\1", f"{number + 0.0:.12g}").replace("e+", "e")
 
 
+def subscripted(name: str) -> str:
+    return name.translate(_LOWERED)
+
+
 def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_RAISED)
 
 
-def show(number: float, digits: int = 4) -> str:
-    """A number for reading: a true minus sign, and powers of ten written out."""
+def decimal_parts(number: float, digits: int) -> tuple[str, int | None]:
+    """A number for reading, up to its power of ten, and that power if it needs one."""
     mantissa, _e, exponent = f"{number + 0.0:.{digits}g}".partition("e")
     if exponent and 0 < int(exponent) < 7:
         mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""
     if exponent:
-        factor = {"1": "", "-1": "-"}.get(mantissa, mantissa + "×")
-        mantissa = factor + power_of_ten(int(exponent))
-    return mantissa.replace("-", "−")
+        mantissa = {"1": "", "-1": "-"}.get(mantissa, mantissa + "×") + "10"
+    return mantissa.replace("-", "−").replace("inf", "∞").replace("nan", "NaN"), int(
+        exponent
+    ) if exponent else None
+
+
+def show(number: float, digits: int = 4) -> str:
+    """With a true minus sign, and powers of ten written out."""
+    mantissa, exponent = decimal_parts(number, digits)
+    return mantissa if exponent is None else mantissa + str(exponent).translate(_RAISED)
 
 
 def show_point(numbers: Iterable[float], digits: int = 7) -> str:
@@ -74,6 +89,13 @@ def show_point(numbers: Iterable[float], digits: int = 7) -> str:
 
 def power_of_ten_below(size: float) -> float:
     return float(f"1e{math.floor(math.log10(size) + 1e-9)}")
+
+
+def round_numbers(top: float, marks: tuple[float, ...], decades: int) -> Floats:
+    """From `top` downwards, each a mark times a power of ten."""
+    first = round(math.log10(power_of_ten_below(top)))
+    rungs = np.array([float(f"{mark}e{first - decade}") for decade in range(decades + 1) for mark in marks])
+    return rungs[rungs <= top * (1 + 1e-9)]
 
 
 def round_to_scale(number: float, scale: float) -> float:

@@ -1,13 +1,18 @@
 """Carry out a plan a stretch at a time, so that a long run can be watched and cancelled."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints, frozen
 from gdstudio.engine import wiring
+from gdstudio.engine.anatomy import anatomy_of
 from gdstudio.engine.batches import Batches
 from gdstudio.engine.methods import Search
-from gdstudio.engine.plan import Plan, Status, Trace
+from gdstudio.engine.plan import Mark, Plan, Status, Trace
 from gdstudio.engine.program import compile_plan
+from gdstudio.expr.tree import Number
+from gdstudio.problems.formula import Formula
 from gdstudio.problems.regression import Regression
 
 _STATUSES = {
@@ -17,10 +22,14 @@ _STATUSES = {
     wiring.DIVERGED: Status.DIVERGED,
 }
 _WORK_PER_STRETCH = 8_000_000  # in arithmetic operations, roughly: a few milliseconds
+_NUMBERS_PER_STRETCH = 400_000  # named values, which a replay holds in memory
+_MOST_DETAILS = 8_000_000
+_COSTLY = 100  # operations for each named value
 _WORK_ON_LOSSES = 40_000_000  # in rows
 _FEWEST_LOSSES = 100
 _FAR_ABOVE = 4  # in units of the landscape's relief
 _NO_ROWS = frozen(np.empty((0, 0)))
+_NO_RECORD = np.empty((0, 0))
 _NO_ORDER = np.empty(0, dtype=np.intp)
 
 
@@ -29,7 +38,7 @@ class Pack:
 
     def __init__(self, plan: Plan, step_sizes: Floats | None = None) -> None:
         self.plan, self.done = plan, 0
-        compiled = compile_plan(plan)
+        self._compiled = compiled = compile_plan(plan)
         self._program = compiled.program
         count, size = 1 if step_sizes is None else len(step_sizes), plan.problem.size
         registers = np.repeat(compiled.registers[:, None], count, axis=1)
@@ -41,6 +50,7 @@ class Pack:
         )
         self._batches = Batches.of(plan) if plan.batch else None
         self._random = np.random.default_rng(plan.seed) if plan.noise else None
+        self._past = self._parent(plan.origin.plan) if plan.origin else None
         problem, work = plan.problem, len(self._program.code) + 10
         self._data = wiring.Data(_NO_ROWS, _NO_ROWS, _NO_ORDER, 0, False)
         if isinstance(problem, Regression):
@@ -49,7 +59,62 @@ class Pack:
             )
             work += (plan.batch or len(problem.loss_rows)) * (size + 5) // 3
         work *= 1 if plan.method.search == Search.NONE else 4 + size
-        self._stretch = max(1, _WORK_PER_STRETCH // (work * count))
+        self._work, self._details = work, len(compiled.detailed.watched)
+        self._stretch = max(
+            1, min(_WORK_PER_STRETCH // (work * count), _NUMBERS_PER_STRETCH // self._details)
+        )
+        self._begin_at(0, np.array(plan.start))
+        self.forking = self._past is not None
+        """True while it still walks the past that it shares."""
+
+    def _parent(self, plan: Plan) -> "Pack":
+        return Pack(plan)
+
+    def _begin_at(self, step: int, theta: Floats) -> None:
+        """With the method's state as it is before its first step."""
+        rule, first = self.plan.method.rule, {}
+        if any(tree != Number(0.0) for _name, tree in rule.first):
+            first = anatomy_of(rule, self.plan.parameters).first_state(theta)
+        carried = {"theta": theta, "born": np.array([float(step)])}
+        self._load(Mark(step, carried | {f"old {name}": value for name, value in first.items()}, 0, None))
+
+    def _load(self, mark: Mark) -> None:
+        registers = self._lanes.registers
+        self.done = registers[self._program.scalars[wiring.COUNT]] = mark.step
+        for name, values in mark.carried.items():
+            registers[self._compiled.carried[name]] = values[:, None]
+        self._lanes.counters[1] = mark.next_check
+        if self._random and mark.random:
+            self._random.bit_generator.state = mark.random
+
+    def _mark(self) -> Mark:
+        """Of the first lane."""
+        registers = self._lanes.registers[:, 0]
+        return Mark(
+            int(self.steps[0]) if self.finished else self.done,
+            {name: registers[nodes] for name, nodes in self._compiled.carried.items()},
+            0 if self.finished else int(self._lanes.counters[1]),
+            self._random.bit_generator.state if self._random else None,
+        )
+
+    def _walk_past(self, until: int | None) -> None:
+        assert self._past is not None
+        assert self.plan.origin is not None
+        past, step = self._past, min(self.plan.origin.step, self.plan.steps)
+        if until is not None and until < step:
+            past.advance(until)
+        elif past.done < step and not past.finished:
+            past.advance(step)
+        self.done = past.done
+        if past.finished or past.done >= step:
+            while past.forking and past._past:
+                past = past._past
+            mark, self.forking = past._mark(), False
+            if self.plan.method.works_like(past.plan.method):
+                self._load(mark)
+            else:
+                self._begin_at(mark.step, mark.carried["theta"])
+                self._load(replace(mark, carried={}, next_check=0))
 
     @property
     def finished(self) -> bool:
@@ -65,13 +130,24 @@ class Pack:
 
     @property
     def ends(self) -> Floats:
-        return self._lanes.ends
+        """Where each run ended, or has got to."""
+        lanes, ends = self._lanes, self._lanes.ends.copy()
+        live = lanes.counters[0]
+        ends[lanes.owners[:live]] = lanes.registers[self._compiled.carried["theta"], :live].T
+        return ends
 
-    def advance(self, record: Floats | None = None) -> None:
+    def advance(self, until: int | None = None) -> None:
+        """Take a stretch of steps, but not the step `until`."""
+        if self.forking:
+            self._walk_past(until)
+        else:
+            self._drive(self._program, _NO_RECORD, until)
+
+    def _drive(self, program: wiring.Program, record: Floats, until: int | None) -> None:
         from gdstudio.engine.kernel.driver import drive  # loads numba, which takes a while
 
         begin, data = self.done, self._data
-        end = min(begin + self._stretch, self.plan.steps + 1)
+        end = min(begin + self._stretch, self.plan.steps + 1 if until is None else until)
         if self._batches:
             block = begin // self._batches.steps_per_block
             end = min(end, (block + 1) * self._batches.steps_per_block)
@@ -81,15 +157,7 @@ class Pack:
             if self._random
             else np.empty((0, 0))
         )
-        drive(
-            self._program,
-            data,
-            self._lanes,
-            begin,
-            end,
-            noise,
-            np.empty((0, 0)) if record is None else record[begin:],
-        )
+        drive(program, data, self._lanes, begin, end, noise, record)
         self.done = end
 
 
@@ -98,20 +166,56 @@ class Descent(Pack):
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
+        self._marks: list[Mark] = []
+        self._detailed = (
+            self._work > _COSTLY * self._details and (plan.steps + 1) * self._details <= _MOST_DETAILS
+        )
+        if self._detailed:
+            self._program = self._compiled.detailed
         # The system gives memory only to the pages that are written, so an early stop costs little.
         self._record = np.empty((plan.steps + 1, len(self._program.watched)))
 
-    def advance(self, record: Floats | None = None) -> None:
-        super().advance(self._record)
+    def _parent(self, plan: Plan) -> "Descent":
+        return Descent(plan)
 
-    def trace(self) -> Trace:
-        """The run so far."""
-        plan, size, status = self.plan, self.plan.problem.size, self.statuses[0]
-        record = self._record[: self.steps[0] + 1 if self.finished else self.done]
-        if self.finished and 2 * len(record) < len(self._record):
+    @staticmethod
+    def again(trace: Trace, index: int) -> Floats:
+        """Every named value from one of a trace's marks up to the next."""
+        pack, mark = Pack(replace(trace.plan, origin=None)), trace.marks[index]
+        end = trace.marks[index + 1].step if index + 1 < len(trace.marks) else trace.steps + 1
+        record = np.empty((end - mark.step, pack._details))
+        pack._load(mark)
+        pack._drive(pack._compiled.detailed, record, end)
+        return record
+
+    def advance(self, until: int | None = None) -> None:
+        if self.forking:
+            self._walk_past(until)
+        else:
+            self._marks.append(self._mark())
+            self._drive(self._program, self._record[self.done :], until)
+
+    def _rows(self, count: int) -> Floats:
+        """The first `count` steps, as far as every run records them alike."""
+        plain, first = self.plan.problem.size + isinstance(self.plan.problem, Formula), self._first
+        if isinstance(self._past, Descent) and first:
+            self._record[: min(first, count), :plain] = self._past._rows(min(first, count))[:, :plain]
+        return self._record[:count]
+
+    @property
+    def _first(self) -> int:
+        return self._marks[0].step if self._marks else self.done
+
+    def trace(self, count: int | None = None) -> Trace:
+        """The run so far, or its first `count` points."""
+        plan, size, columns = self.plan, self.plan.problem.size, self._compiled.columns
+        finished = self.finished and count is None
+        status = self.statuses[0] if finished else Status.RUNNING
+        record = self._rows(count or (self.steps[0] + 1 if finished else self.done))
+        if finished and 2 * len(record) < len(self._record):
             record = record.copy()
         if isinstance(plan.problem, Regression):
-            losses, measured = _losses_of_rows(plan.problem, record[:, :size], brief=not self.finished)
+            losses, measured = _losses_of_rows(plan.problem, record[:, :size], brief=not finished)
         else:
             losses, measured = record[:, size], None
         finite, left_domain = np.isfinite(losses), False
@@ -122,8 +226,20 @@ class Descent(Pack):
             measured = None if measured is None else measured[measured < count]
         if status == Status.STEP_LIMIT and _ended_far_above(plan, losses):
             status = Status.DIVERGED
-        trials = frozen(record[:-1, -wiring.TRIALS_KEPT :]) if plan.method.lr_unit == "trial" else None
-        return Trace(plan, status, frozen(record[:, :size]), frozen(losses), measured, trials, left_domain)
+        shared = min(self._first, len(record))
+        return Trace(
+            plan,
+            status,
+            frozen(record[:, :size]),
+            frozen(losses),
+            measured,
+            frozen(record[:, columns["trials"]]) if "trials" in columns else None,
+            left_domain,
+            self._past.trace(shared) if isinstance(self._past, Descent) and shared else None,
+            tuple(mark for mark in self._marks if mark.step < len(record)),
+            columns,
+            frozen(record) if self._detailed else None,
+        )
 
 
 def _losses_of_rows(problem: Regression, path: Floats, brief: bool) -> tuple[Floats, Ints | None]:

@@ -1,13 +1,12 @@
 """Every method, written once. Its computation, controls, keys and checks all come from here."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from typing import Literal
 
-from gdstudio.expr.parse import parse_expression
-from gdstudio.expr.tree import Tree
+from gdstudio.expr.rule import Rule, read_rule
 from gdstudio.i18n import N_
 
 
@@ -21,12 +20,13 @@ class Parameter:
     logarithmic: bool = False
     below: float = math.inf
     """Values run from 0 up to, but not including, this."""
+    written: str = ""
 
     @property
     def symbol(self) -> str:
         """The Greek letter that ends its title, or else its key."""
         last = self.title.split()[-1]
-        return self.key if last.isascii() else last
+        return self.written or (self.key if last.isascii() else last)
 
 
 class Search(IntEnum):
@@ -45,7 +45,7 @@ class Method:
 
     They may use `theta`, the gradient `g`, the step count `t` from 1, the scheduled step size `lr`, and
     the parameters, and must give the distance `d`. A line for `at` says where `g` is taken. A name that is
-    read before it is set keeps its value from the step before, starting from `first` or zero.
+    read before it is set keeps its value from the step before, from zero or as in `P_0 = 1`.
     """
 
     name: str
@@ -53,17 +53,27 @@ class Method:
     summary: str
     equations: str
     parameters: tuple[Parameter, ...] = ()
-    first: dict[str, float] = field(default_factory=dict, compare=False)
     lr_unit: Literal["slope", "length", "share", "trial"] = "slope"
     """What α is: a factor on the slope, a length in θ, a share of the method's own step, or a first trial."""
     search: Search = Search.NONE
     """A step function gives its step to the equations as `p`."""
     batch: int | None = None
+    lr: float | None = None
+    """The α that its equations suggest."""
+    found: str = ""
+    """How a step function comes by `p`, for the reader. `Compiled.columns` has the names."""
 
     @cached_property
-    def lines(self) -> tuple[tuple[str, Tree], ...]:
-        sides = (line.split("=") for line in self.equations.splitlines() if line.strip())
-        return tuple((name.strip(), parse_expression(text)) for name, text in sides)
+    def rule(self) -> Rule:
+        return read_rule(self.equations)
+
+    @property
+    def text(self) -> str:
+        """The equations, to edit."""
+        return "\n".join(filter(None, map(str.strip, self.equations.splitlines())))
+
+    def works_like(self, other: "Method") -> bool:
+        return (self.rule, self.search) == (other.rule, other.search)
 
 
 def _memory(key: str, title: str, hint: str, default: float, top: float = 0.999) -> Parameter:
@@ -210,12 +220,12 @@ _ALL = (
         f"""{_MOMENTS}
         mu = beta1*(1 - 0.5*0.96^(0.004*t))
         nu = beta1*(1 - 0.5*0.96^(0.004*(t + 1)))
+        P_0 = 1
         P = P*mu
         m_hat = nu*m/(1 - P*nu) + (1 - mu)*g/(1 - P)
         d = lr*m_hat/(sqrt(s/(1 - beta2^t)) + eps)
         """,
         _ADAM_KEYS,
-        first={"P": 1.0},
         lr_unit="length",
     ),
     Method(
@@ -237,6 +247,7 @@ _ALL = (
         _SEARCHED,
         lr_unit="trial",
         search=Search.STEEPEST,
+        found="p = s*g",
     ),
     Method(
         "cg",
@@ -245,6 +256,7 @@ _ALL = (
         _SEARCHED,
         lr_unit="trial",
         search=Search.CONJUGATE,
+        found="u = g + gamma*u\np = s*u",
     ),
     Method(
         "newton",
@@ -253,6 +265,7 @@ _ALL = (
         _SEARCHED,
         lr_unit="share",
         search=Search.NEWTON,
+        found="p = H^-1 g",
     ),
     Method(
         "bfgs",
@@ -261,6 +274,7 @@ _ALL = (
         _SEARCHED,
         lr_unit="trial",
         search=Search.BFGS,
+        found="u = B*g\np = s*u",
     ),
 )
 METHODS = {method.name: method for method in _ALL}

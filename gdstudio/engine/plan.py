@@ -1,7 +1,9 @@
 """A run with nothing left to choose, and what came of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,6 +40,25 @@ class Plan:
     """None unless it is fewer than all rows."""
     seed: int = 0
     shuffle: bool = True
+    origin: "Origin | None" = None
+
+
+class Origin(NamedTuple):
+    """A fork walks as `plan` does up to `step`."""
+
+    plan: Plan
+    step: int
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """All that a run carries into a step."""
+
+    step: int
+    carried: dict[str, Floats]
+    """θ, the step count at the method's first step, and the method's state."""
+    next_check: int
+    random: Mapping[str, Any] | None
 
 
 class Status(StrEnum):
@@ -63,6 +84,21 @@ class Trace:
     """For each step of a line search, its first rejected trials as multiples of the step; else NaN."""
     left_domain: bool = False
     """It diverged by stepping where J is undefined, and not by growing."""
+    past: "Trace | None" = None
+    """For a fork, the run that made the steps before its first mark."""
+    marks: tuple[Mark, ...] = ()
+    columns: Mapping[str, slice] = field(default_factory=dict)
+    details: Floats | None = None
+    """Every named value at every step, where steps are too costly to take twice."""
+
+    @property
+    def first(self) -> int:
+        """The first step that its own plan made."""
+        return self.marks[0].step if self.marks else len(self.path)
+
+    def maker(self, step: int) -> "Trace":
+        """The run whose plan took this step: itself, or one that it forked from."""
+        return self.past.maker(step) if self.past and step < self.first else self
 
     @property
     def steps(self) -> int:

@@ -7,8 +7,10 @@ from itertools import accumulate
 import numpy as np
 
 from gdstudio.arrays import Floats
+from gdstudio.caches import remembered
 from gdstudio.engine import wiring
-from gdstudio.engine.methods import Method, Search
+from gdstudio.engine.coordinate import Coordinate
+from gdstudio.engine.methods import Search
 from gdstudio.engine.plan import Plan
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.expr.derive import derive
@@ -23,27 +25,14 @@ class Compiled:
     registers: Floats
     """One lane's registers before the first step."""
     lr: Node
-
-
-class _Rule(dict[str, Node]):
-    """One coordinate's names. Those that are read before they are set become state."""
-
-    def __init__(self, graph: Graph, method: Method, known: dict[str, Node]) -> None:
-        super().__init__(known)
-        self._graph, self._lines = graph, method.lines
-        self.state = {name: graph.input() for name, _tree in method.lines if name not in ("at", "d")}
-        self.update(self.state)
-
-    def probe(self) -> Node:
-        name, tree = self._lines[0]
-        return lower(tree, self._graph, self) if name == "at" else self["theta"]
-
-    def distance(self, gradient: Node, direction: Node) -> Node:
-        self["g"], self["p"] = gradient, direction
-        for name, tree in self._lines:
-            if name != "at":
-                self[name] = lower(tree, self._graph, self)
-        return self["d"]
+    carried: dict[str, list[Node]]
+    """The registers that outlast a step, the step count aside."""
+    detailed: wiring.Program
+    """The same, but recording every named value, after the few that `program` records."""
+    columns: dict[str, slice]
+    """Where those are in the record: `theta`, `loss`, `trials`, `t`, `lr`, `g`, `d`, `landing`, each line's
+    result by its number, each name's last value, the state before the step as `old v`, and a search's
+    `p`, length `s`, direction `u`, share `gamma` and matrix `B` or `H`."""
 
 
 class _Builder:
@@ -54,6 +43,8 @@ class _Builder:
         self.vectors = [[self.graph.zero] * plan.problem.size for _row in range(wiring.VECTORS)]
         self.scalars = [self.graph.zero] * wiring.SCALARS
         self.hessian: list[list[Node]] = []
+        self.carried: dict[str, list[Node]] = {}
+        self.named: dict[str, list[Node]] = {}
 
     def input(self, first_value: float) -> Node:
         node = self.graph.input()
@@ -63,6 +54,10 @@ class _Builder:
     def inputs(self, row: int) -> list[Node]:
         self.vectors[row] = [self.graph.input() for _name in self.plan.problem.names]
         return self.vectors[row]
+
+    def kept(self, node: Node) -> Node:
+        """A copy, if an earlier move of the same update might overwrite the register."""
+        return node if self.graph.nodes[node][0] else self.graph.apply(Op.MUL, self.graph.one, node)
 
     def height(self, formula: Formula, point: Sequence[Node]) -> Node:
         value = formula.emit(self.graph, point)
@@ -147,33 +142,44 @@ class _Builder:
 
     def build(self) -> Compiled:
         plan, graph, vectors, method = self.plan, self.graph, self.vectors, self.plan.method
-        lr, k = self.input(plan.lr), self.input(0)
+        lr, k, born = self.input(plan.lr), self.input(0), self.input(0)
         theta = vectors[wiring.THETA] = [self.input(value) for value in plan.start]
         rate = lower(
             SCHEDULES[plan.schedule].factor, graph, {"k": k, "T": graph.constant(max(plan.steps, 1))}
         )
         known = {key: graph.constant(value) for key, value in plan.parameters}
+        count = graph.add(k, graph.one)
         known |= {
-            "t": graph.add(k, graph.one),
+            "t": graph.sub(count, born),
             "lr": rate if method.lr_unit == "trial" else graph.mul(lr, rate),
         }
-        rules = [_Rule(graph, method, known | {"theta": node}) for node in theta]
+        rules = [Coordinate(graph, method.rule, known | {"theta": node}) for node in theta]
         probe = vectors[wiring.PROBE] = [rule.probe() for rule in rules]
         vectors[wiring.GRADIENT], true_gradient = self.gradients(probe)
         before_search, at_trial = self.search_needs(true_gradient) if method.search else ([], [])
-        distance = list(map(_Rule.distance, rules, vectors[wiring.GRADIENT], vectors[wiring.DIRECTION]))
+        if method.search:
+            for rule, direction in zip(rules, vectors[wiring.DIRECTION], strict=True):
+                rule.names["p"] = direction
+        distance = list(map(Coordinate.distance, rules, vectors[wiring.GRADIENT]))
         vectors[wiring.DISTANCE], vectors[wiring.LANDING] = distance, list(map(graph.sub, theta, distance))
         if plan.stop.epsilon:
             self.scalars[wiring.UNSETTLED] = self.unsettled(true_gradient)
 
-        moves = [(k, known["t"]), *zip(theta, vectors[wiring.LANDING], strict=True)]
-        read = {operand for _op, *operands in graph.nodes if _op for operand in operands}
-        for rule in rules:
-            moves += [(node, rule[name]) for name, node in rule.state.items() if node in read]
-            self.first_values |= {rule.state[name]: value for name, value in method.first.items()}
+        self.carried = {"theta": theta, "born": [born]}
+        self.carried |= {f"old {name}": [rule.state[name] for rule in rules] for name in rules[0].state}
+        moves = [(k, count), *zip(theta, vectors[wiring.LANDING], strict=True)]
+        moves += [
+            (rule.state[name], self.kept(rule.next_value(name))) for rule in rules for name in rule.state
+        ]
+        self.named = {"t": [known["t"]], "lr": [known["lr"]], "landing": vectors[wiring.LANDING]}
+        self.named |= {name: [rule.names[name] for rule in rules] for name in ("g", *dict(method.rule.lines))}
+        self.named |= {
+            str(line): list(nodes) for line, nodes in enumerate(zip(*(r.results for r in rules), strict=True))
+        }
         factor = self.common_factor(probe, distance) if len(moves) == 1 + len(theta) else graph.zero
         self.scalars[wiring.COUNT], self.scalars[wiring.FACTOR] = k, factor
-        each_step = [self.scalars[wiring.LOSS], *distance, *(source for _target, source in moves)]
+        each_step = [self.scalars[wiring.LOSS], *(source for _target, source in moves)]
+        each_step += [node for nodes in self.named.values() for node in nodes]
         fixed = {lr, *graph.constants}
         for _op, node, a, b in graph.tape(each_step):
             if a in fixed and b in fixed:
@@ -199,9 +205,15 @@ class _Builder:
         registers = np.zeros(memory + (wiring.VECTOR_MEMORY + size * (size + 3) if plan.method.search else 0))
         first_values = self.graph.constants | self.first_values
         registers[list(first_values)] = list(first_values.values())
-        watched = [*self.vectors[wiring.THETA], *([self.scalars[wiring.LOSS]] if self.formula else [])]
+        named = {"theta": self.vectors[wiring.THETA]}
+        named |= {"loss": [self.scalars[wiring.LOSS]]} if self.formula else {}
         if plan.method.lr_unit == "trial":
-            watched += range(memory, memory + wiring.TRIALS_KEPT)
+            named["trials"] = list(range(memory, memory + wiring.TRIALS_KEPT))
+        watched = [node for nodes in named.values() for node in nodes]
+        named |= self.named | {name: nodes for name, nodes in self.carried.items() if name != "born"}
+        if plan.method.search:
+            named |= self._search_values(memory)
+            self.carried["memory"] = list(range(memory, len(registers)))
         program = wiring.Program(
             code=np.array([line for section in sections for line in section], dtype=np.intp),
             sections=np.array([0, *accumulate(map(len, sections))]),
@@ -215,8 +227,32 @@ class _Builder:
             epsilon=float(plan.stop.epsilon),
             steps=plan.steps,
         )
-        return Compiled(program, registers, lr)
+        return Compiled(program, registers, lr, self.carried, *_with_details(program, named))
+
+    def _search_values(self, memory: int) -> dict[str, list[Node]]:
+        size, own = self.plan.problem.size, memory + wiring.VECTOR_MEMORY
+        values = {"p": self.vectors[wiring.DIRECTION], "H": [entry for row in self.hessian for entry in row]}
+        if self.plan.method.lr_unit == "trial":
+            values |= {"s": [memory + wiring.LAST_LENGTH], "gamma": [memory + wiring.LAST_SHARE]}
+            values["u"] = list(range(own + 2 * size, own + 3 * size))
+            values["B"] = list(range(own + 3 * size, own + (3 + size) * size)) if size <= 2 else []
+        return {name: nodes for name, nodes in values.items() if nodes}
 
 
+def _with_details(
+    program: wiring.Program, named: dict[str, list[Node]]
+) -> tuple[wiring.Program, dict[str, slice]]:
+    """Names for the same registers share their columns."""
+    watched: list[Node] = []
+    places: dict[tuple[Node, ...], slice] = {}
+    for nodes in map(tuple, named.values()):
+        if nodes not in places or len(watched) < len(program.watched):
+            places.setdefault(nodes, slice(len(watched), len(watched) + len(nodes)))
+            watched += nodes
+    columns = {name: places[tuple(nodes)] for name, nodes in named.items()}
+    return program._replace(watched=np.array(watched)), columns
+
+
+@remembered(16)
 def compile_plan(plan: Plan) -> Compiled:
     return _Builder(plan).build()

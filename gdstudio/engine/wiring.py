@@ -5,7 +5,7 @@ from typing import NamedTuple
 from gdstudio.arrays import Floats, Ints
 
 # Sections of the tape, in the order in which they play.
-SETUP = 0  # once: all that depends on the parameters alone
+SETUP = 0  # before the steps: all that depends on the parameters alone
 LOOK = 1  # the point at which the rows' gradient is taken
 SLOPE = 2  # what a step function needs to know
 RULE = 3  # the distance, and the next value of all that moves
@@ -39,7 +39,8 @@ SCALARS = 7
 # A step function's own registers, from MEMORY on.
 TRIALS_KEPT = 6
 LAST_LENGTH = TRIALS_KEPT
-VECTOR_MEMORY = LAST_LENGTH + 1
+LAST_SHARE = LAST_LENGTH + 1  # of the last direction, in a conjugate one
+VECTOR_MEMORY = LAST_SHARE + 1
 
 RUNNING, CONVERGED, STEP_LIMIT, DIVERGED = range(4)
 

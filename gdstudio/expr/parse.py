@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from gdstudio import limits
 from gdstudio.errors import FormulaError, InputError, quote, suggest
 from gdstudio.expr.functions import CONSTANTS, FUNCTIONS, INVERSES
-from gdstudio.expr.tokens import Token, tokenize
+from gdstudio.expr.tokens import GRADIENT_CALL, Token, tokenize
 from gdstudio.expr.tree import Call, Name, Number, Power, Product, Quotient, Sum, Tree
 from gdstudio.i18n import _
 
@@ -50,7 +50,11 @@ def parse_formula(text: str) -> Definition:
 
 def parse_expression(text: str) -> Tree:
     """Read one side of an update rule, where names are whole words such as `beta1`."""
-    return _Parser(text, list(tokenize(text, whole_words=True))).whole()
+    return parse_tokens(text, list(tokenize(text, rule=True)))
+
+
+def parse_tokens(text: str, tokens: list[Token]) -> Tree:
+    return _Parser(text, tokens).whole()
 
 
 def _variables(parser: "_Parser", head: Token | None, declared: list[Token]) -> list[str]:
@@ -229,9 +233,9 @@ class _Parser:
             arguments = self._enclosed(opening, _CLOSERS[opening.kind], commas=True)
         else:
             arguments = (self._braced() if self.text[token.start] in "√∛" else self._bare_argument(),)
-        if name not in FUNCTIONS:
+        if name not in (*FUNCTIONS, GRADIENT_CALL):
             name, arguments = "log", (*arguments, Number(float(name.removeprefix("log"))))
-        if len(arguments) not in FUNCTIONS[name].arguments:
+        if name in FUNCTIONS and len(arguments) not in FUNCTIONS[name].arguments:
             example = "x" if 1 in FUNCTIONS[name].arguments else "x, y"
             reason = _("{name} has the wrong number of arguments. Write it as {name}({example}).")
             raise self.fault(reason.format(name=name, example=example), token)

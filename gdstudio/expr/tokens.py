@@ -19,18 +19,27 @@ class Token(NamedTuple):
     end: int
 
 
-_GREEK = {
-    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "theta": "θ", "lambda": "λ",
-    "sigma": "σ", "omega": "ω", "phi": "φ", "pi": "π",
-}  # fmt: skip
-_MARKS = str.maketrans("【】〔〕×·⋅∗•÷∕⁄−–—。、丨∣ˆ", "[][]*****///---.,||^")
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
+)
+GREEK = dict(zip([*_GREEK_NAMES.split(), "Delta"], "αβγδεζηθκλμνξπρστφχψωΔ", strict=True))
+GRADIENT_CALL = "∇"
+# In a formula the others would swallow products, such as xi or mu.
+_FORMULA_GREEK = ("alpha", "beta", "gamma", "delta", "theta", "lambda", "sigma", "omega", "phi", "pi")
+_RULE_SPELLINGS = {letter: name for name, letter in GREEK.items() if letter != "Δ"} | {
+    **dict.fromkeys(("ε", "epsilon", "varepsilon"), "eps"),
+    **dict.fromkeys(("π", "pi"), "π"),
+}
+_MARKS = str.maketrans("【】〔〕×·⋅∗•⊙÷∕⁄−–—。、丨∣ˆ′", "[][]******///---.,||^'")
 # Spellings from Python, LaTeX and the Chinese keyboard, blanked or swapped at the same length.
 _RESPELT = {
     "**": "^", "……": "^", "…": "^", "——": "-", r"\cdot": "*", r"\times": "*",
     r"\left": "", r"\right": "", r"\,": "", "$": "", "numpy.": "", "np.": "", "math.": "", "torch.": "",
+    r"\odot": "*", r"\mathrm": "", r"\operatorname": "", r"\text": "", "&": "",
 }  # fmt: skip
 _RESPELLING = re.compile("|".join(map(re.escape, _RESPELT)))
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ˣʸ"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉"
 _FUNCTION_NAMES = "|".join(sorted([*FUNCTIONS, *SYNONYMS, "frac"], key=len, reverse=True))
 _NUMBER = r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)"
 _MARK = r"(?P<mark>[-+*/^()\[\]{}|,=])"
@@ -38,9 +47,22 @@ _FORMULA_TOKEN = re.compile(
     rf"{_NUMBER}|{_MARK}|\\?(?P<base>(?i:log)(?:_\{{?[0-9]+\}}?|(?:10|2)(?=\s*\()))"
     rf"|\\?(?P<function>(?i:{_FUNCTION_NAMES}))"
     rf"|\\?(?P<name>(?i:pi)|[eπ](?![0-9_])"
-    rf"|(?:{'|'.join(_GREEK)}|[A-Za-zΑ-Ωα-ω])(?:_?[0-9]+|_\{{[0-9]+\}})?)"
+    rf"|(?:{'|'.join(_FORMULA_GREEK)}|[A-Za-zΑ-Ωα-ω])(?:_?[0-9]+|_\{{[0-9]+\}})?)"
 )
-_RULE_TOKEN = re.compile(rf"{_NUMBER}|{_MARK}|(?P<function>(?:{_FUNCTION_NAMES})\b)|(?P<name>[^\W\d]\w*)")
+_HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
+_LETTER = r"(?:\\[A-Za-z]+|[^\W\d_])"
+_TIME = (
+    r"_?(?:\{|\[|(?<=_)\()\s*[tkn]\s*(?P<shift>[-+]\s*\d)?\s*[)}\]]"
+    r"|_[tkn](?P<tight>[-+]\d(?![\w.]))?(?![A-Za-z0-9])"
+)
+_RULE_TOKEN = re.compile(
+    rf"{_NUMBER}|(\{{)?\\?(?P<function>{_FUNCTION_NAMES})(?(2)\}}|(?![A-Za-z0-9_]))|(?P<root>[√∛])"
+    rf"|(?P<gradient>(?:∇|\\nabla|grad(?=\s*(?:[A-Za-z]\s*)?\())\s*(?:_\{{?{_LETTER}\}}?)?\s*"
+    rf"(?:[A-Za-z](?:_\{{?[a-z]\}}?)?(?![A-Za-z]))?|[A-Za-z]'(?=\s*\())|{_MARK}"
+    rf"|(?P<word>(?P<hat>\\hat\s*(?P<brace>\{{)?)?(?P<change>(?:Δ|\\Delta)\s*(?=[\w\\]))?"
+    rf"\\?(?P<stem>[A-Za-z]+|[Α-Ωα-ω])(?(brace)\}})(?P<accent>{_HAT})?(?:_?(?P<digits>\d+)|_\{{(?P<braced>\d+)\}})?"
+    rf"(?P<rest>(?:_(?![tkn](?![A-Za-z0-9]))[A-Za-z][A-Za-z0-9]*)*)(?P<time>{_TIME})?)"
+)
 
 
 def _plain_letters(text: str) -> tuple[str, list[int]]:
@@ -57,42 +79,62 @@ def _plain_letters(text: str) -> tuple[str, list[int]]:
             piece += "" if place + 1 < len(text) and text[place + 1] in _RAISED else ")"
         elif len(piece) > 1 and "/" in piece:
             piece = f"({piece})"
-        elif letter in "₀₁₂₃₄₅₆₇₈₉" and text[place - 1 : place].isalpha():
+        elif letter in "ₜₖₙ" or (letter in _LOWERED and text[place - 1 : place].isalpha()):
             piece = "_" + piece
+        elif letter == "ᵗ":
+            piece = "^t "
+        elif len(parts := unicodedata.normalize("NFD", letter)) == 2 and parts[1] == _HAT:
+            piece = parts
         elif unicodedata.category(letter) == "Cf":
             piece = " "
         pieces.append(piece)
     return "".join(pieces), [place for place, piece in enumerate(pieces) for _letter in piece]
 
 
-def tokenize(text: str, *, whole_words: bool = False) -> Iterator[Token]:
-    """In a formula `xy` is two variables; with `whole_words`, as in an update rule, it is one."""
-    plain, places = _plain_letters(text)
+def tokenize(text: str, *, rule: bool = False, span: tuple[int, int] | None = None) -> Iterator[Token]:
+    """In a formula `xy` is two variables. In a `rule` it is one name, which may carry a time: `m@-1`."""
+    first, last = span or (0, len(text))
+    plain, places = _plain_letters(text[first:last])
     plain = plain.replace("**", "^ ")
-    pattern = _RULE_TOKEN if whole_words else _FORMULA_TOKEN
+    pattern = _RULE_TOKEN if rule else _FORMULA_TOKEN
     index = 0
     while index < len(plain):
         if plain[index].isspace():
             index += 1
             continue
-        start, found = places[index], pattern.match(plain, index)
+        start, found = first + places[index], pattern.match(plain, index)
         if not found:
             reason = _("{mark} has no meaning in a formula. Remove it.").format(mark=quote(text[start]))
             raise FormulaError(reason, text, start, start + 1)
         index, kind = found.end(), str(found.lastgroup)
-        word, end = found[kind], places[index - 1] + 1
+        word, end = found[kind], first + places[index - 1] + 1
         if kind == "mark":
             kind = word
         elif kind == "base":
             kind, word = "function", "log" + re.sub(r"\D", "", word)
-        elif kind == "function":
-            word = SYNONYMS.get(word.lower(), word.lower())
-        elif kind == "name" and not whole_words:
+        elif kind in ("function", "root"):
+            kind, word = "function", SYNONYMS.get(word.lower(), word.lower())
+        elif kind == "gradient":
+            kind, word = ("function", GRADIENT_CALL) if plain[index:].lstrip()[:1] == "(" else ("name", "g")
+        elif kind == "word":
+            kind, word = "name", _rule_name(found)
+        elif kind == "name":
             word = _variable(word)
         elif kind == "number" and math.isinf(float(word)):
             raise FormulaError(_("This number is too large. Keep it below 1e308."), text, start, end)
         yield Token(kind, word, start, end)
-    yield Token("end", "", len(text.rstrip()), len(text.rstrip()) + 1)
+    end = len(text[:last].rstrip())
+    yield Token("end", "", end, end + 1)
+
+
+def _rule_name(found: re.Match[str]) -> str:
+    """One spelling for each name: `β₁`, `\\beta_1` and `beta1` are the same."""
+    stem = found["stem"]
+    name = "Δ" + GREEK.get(stem, stem) if found["change"] else _RULE_SPELLINGS.get(stem, stem)
+    name += (found["digits"] or found["braced"] or "") + found["rest"]
+    name += "_hat" if found["hat"] or found["accent"] else ""
+    shift = (found["shift"] or found["tight"] or "0").replace(" ", "")
+    return f"{name}@{int(shift)}" if found["time"] else name
 
 
 def _variable(word: str) -> str:
@@ -100,4 +142,4 @@ def _variable(word: str) -> str:
     if word in CONSTANTS or len(word) == 1:
         return word
     letters, number = re.sub(r"[\d_{}]", "", word), re.sub(r"\D", "", word)
-    return _GREEK.get(letters.lower(), letters) + number
+    return GREEK.get(letters.lower(), letters) + number

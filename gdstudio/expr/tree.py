@@ -1,5 +1,6 @@
 """A formula as it was read, before any simplifying."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
@@ -46,3 +47,25 @@ class Call:
 
 
 Tree = Number | Name | Sum | Product | Quotient | Power | Call
+
+
+def rebuilt(tree: Tree, change: Callable[[Tree], Tree | None]) -> Tree:
+    """The tree with each part swapped for what `change` gives, from the left. None looks further in."""
+    if (new := change(tree)) is not None:
+        return new
+    match tree:
+        case Sum(terms):
+            return Sum(tuple((sign, rebuilt(term, change)) for sign, term in terms))
+        case Product(factors):
+            return Product(tuple(rebuilt(factor, change) for factor in factors))
+        case Quotient(one, other) | Power(one, other):
+            return type(tree)(rebuilt(one, change), rebuilt(other, change))
+        case Call(function, arguments):
+            return Call(function, tuple(rebuilt(argument, change) for argument in arguments))
+    return tree
+
+
+def names_in(tree: Tree) -> list[str]:
+    names: list[str] = []
+    rebuilt(tree, lambda part: names.append(part.name) if isinstance(part, Name) else None)
+    return names

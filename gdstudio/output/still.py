@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication
@@ -16,7 +17,7 @@ from gdstudio.scene.checks import check_within
 from gdstudio.scene.model import ViewName
 from gdstudio.study.result import Result
 from gdstudio.study.stage import Frame, Stage, stage_of
-from gdstudio.views.board import arrange, make_view, naming_view, view_kind
+from gdstudio.views.board import arrange_page, make_view, naming_view, view_kind
 from gdstudio.views.style import STYLES, Style
 from gdstudio.views.surface.raster import RasterPainter
 from gdstudio.views.text import elided, load_fonts, write
@@ -69,7 +70,7 @@ def draw_page(
                     painter, title, page.left() + 12, page.top() + 22, style.ink, _TITLE_SIZE, "bold"
                 ).bottom()
             )
-        for name, card in zip(names, arrange(names, page, 4), strict=True):
+        for name, card in arrange_page(names, page, 4, frame).items():
             view = make_view(view_kind(name, frame.stage), RasterPainter())
             view.names_runs = name == naming_view(names)
             view.draw_still(painter, card, frame, style)
@@ -93,6 +94,7 @@ def png_bytes(result: Result, picture: Picture) -> bytes:
             + suggest(picture.theme, STYLES)
         )
     look = result.scene.view
+    look = replace(look, views=picture.views) if picture.views else look
     stage = stage_of(result, look)
     names, time = _chosen_views(stage, picture.views), stage.clock.end
     if picture.step is not None:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from gdstudio.arrays import Floats, Point
+from gdstudio.expr.notation import Math
 from gdstudio.problems.boxes import Box
 
 
@@ -52,7 +53,7 @@ class Problem(ABC):
     def hessian(self, points: Floats) -> Floats: ...
 
     @abstractmethod
-    def latex(self) -> tuple[str, ...]:
+    def written(self) -> tuple[Math, ...]:
         """The definition of J, in pieces between which a line may break."""
 
     @abstractmethod

@@ -9,7 +9,7 @@ from gdstudio.arrays import Floats, Point
 from gdstudio.expr.derive import derive
 from gdstudio.expr.functions import lower
 from gdstudio.expr.graph import Graph, Node
-from gdstudio.expr.latex import definition_latex
+from gdstudio.expr.notation import Math, written_definition
 from gdstudio.expr.parse import parse_formula
 from gdstudio.problems import survey
 from gdstudio.problems.base import Problem, Scale
@@ -52,8 +52,8 @@ class Formula(Problem):
     def hessian(self, points: Floats) -> Floats:
         return np.reshape(self._evaluate(self._curvatures, points), (*points.shape, self.size))
 
-    def latex(self) -> tuple[str, ...]:
-        return definition_latex(self.definition)
+    def written(self) -> tuple[Math, ...]:
+        return written_definition(self.definition)
 
     def default_start(self, maximize: bool, box: Box | None) -> Point:
         return survey.choose_start(self, maximize, box)

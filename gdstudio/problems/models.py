@@ -5,6 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from gdstudio.arrays import Floats, frozen
+from gdstudio.expr.notation import EQUALS, SUM, Fenced, Math, Writer, symbol
+from gdstudio.expr.parse import parse_expression
+from gdstudio.expr.tree import Sum
 from gdstudio.problems.regression import Regression
 from gdstudio.problems.sample import Sample
 
@@ -14,6 +17,19 @@ _ROWS_FOR_A_GUESS = 20_000
 def sigmoid(z: Floats) -> Floats:
     with np.errstate(over="ignore"):
         return np.asarray(1 / (1 + np.exp(-z)))
+
+
+def _mean_over_rows(factor: str, cost: str) -> tuple[Math, ...]:
+    head, write = (*symbol("J"), Fenced(symbol("θ")), EQUALS), Writer().write
+    term = write(tree := parse_expression(cost))
+    return (
+        (
+            *head,
+            *write(parse_expression(factor)),
+            SUM,
+            *((Fenced(term, "[]"),) if isinstance(tree, Sum) else term),
+        ),
+    )
 
 
 class Linear(Regression):
@@ -43,8 +59,8 @@ class Linear(Regression):
         # A target far from zero cannot be fitted closer than its rounding allows.
         return float(max(self.sample.y.std(), 1e-5 * np.abs(self.sample.y).max())) or 1.0
 
-    def latex(self) -> tuple[str, ...]:
-        return (r"J(θ) = \frac{1}{2m}\sum (h - y)^2",)
+    def written(self) -> tuple[Math, ...]:
+        return _mean_over_rows("1/(2 m)", "(h - y)^2")
 
 
 class Logistic(Regression):
@@ -97,8 +113,8 @@ class Logistic(Regression):
     def _target_spread(self) -> float:
         return 1.0
 
-    def latex(self) -> tuple[str, ...]:
-        return (r"J(θ) = {-}\frac{1}{m}\sum [y\,\mathrm{ln}\,h + (1 - y)\,\mathrm{ln}(1 - h)]",)
+    def written(self) -> tuple[Math, ...]:
+        return _mean_over_rows("-1/m", "y ln(h) + (1 - y) ln(1 - h)")
 
 
 MODELS: dict[str, type[Regression]] = {"linear": Linear, "logistic": Logistic}

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from gdstudio import limits
-from gdstudio.arrays import Flags, Floats, frozen
+from gdstudio.arrays import Flags, Floats, Ints, frozen
 from gdstudio.errors import InputError, quote, suggest
 from gdstudio.i18n import _, ngettext
 from gdstudio.numerals import editable
@@ -33,6 +34,11 @@ class Sample:
     """Which of the table's rows are used."""
     notes: tuple[str, ...]
     """What was left out, and why."""
+
+    @cached_property
+    def places(self) -> Ints:
+        """Where each of its rows is in the table."""
+        return np.flatnonzero(self.kept)
 
 
 def find_column(table: Table, key: str | int) -> Column:

@@ -4,6 +4,7 @@ import math
 
 from gdstudio import limits
 from gdstudio.engine.methods import METHODS, NOISE, Method, Parameter
+from gdstudio.engine.own_rule import OWN
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import InputError, quote, suggest
 from gdstudio.i18n import _
@@ -14,12 +15,13 @@ from gdstudio.scene.model import Look, Run, Scene
 RUN_KEYS = ("lr", "batch", "schedule", "noise", "label")
 
 
-def find_method(name: str) -> Method:
-    if name not in METHODS:
-        raise InputError(
-            _("There is no method {name}.").format(name=quote(name)) + " " + suggest(name, METHODS)
-        )
-    return METHODS[name]
+def _find_method(run: Run) -> Method:
+    if run.method not in (*METHODS, OWN):
+        message = _("There is no method {name}.").format(name=quote(run.method))
+        raise InputError(f"{message} {suggest(run.method, METHODS)}")
+    if (run.method == OWN) != bool(run.rule.strip()):
+        raise InputError(_('A run has either a method or a rule of your own, such as rule = "d = lr*g".'))
+    return run.definition
 
 
 def check_within(key: str, value: float, low: float, high: float) -> None:
@@ -48,8 +50,23 @@ def _check_text(key: str, text: str) -> None:
         raise InputError(_("The {key} holds bytes that are not text. Type it again.").format(key=key))
 
 
-def _check_run(run: Run) -> None:
-    method = find_method(run.method)
+def _check_fork(run: Run, earlier: int, depth: int) -> None:
+    assert run.fork is not None
+    check_within("fork step", run.fork.step, 0, limits.STEPS)
+    if run.start is not None:
+        raise InputError(_("A fork starts where the run that it leaves does. Leave out its start."))
+    if depth >= limits.RUNS:
+        raise InputError(_("Forks of forks go deeper than the limit of {count}.").format(count=limits.RUNS))
+    if isinstance(run.fork.run, Run):
+        _check_run(run.fork.run, earlier, depth + 1)
+    elif not 1 <= run.fork.run <= earlier:
+        raise InputError(_("A fork must name a run that comes before it, by its number from 1."))
+
+
+def _check_run(run: Run, earlier: int, depth: int = 0) -> None:
+    method = _find_method(run)
+    if run.fork:
+        _check_fork(run, earlier, depth)
     own = {parameter.key: parameter for parameter in method.parameters}
     for key, value in run.parameters:
         if key not in own:
@@ -80,6 +97,7 @@ def _check_look(look: Look) -> None:
     check_within("playhead", look.playhead or 0, 0, 1e18)
     if look.views is not None and not 0 < len(look.views) == len(set(look.views)):
         raise InputError(_("views must name at least one view, and none twice."))
+    _check_text("quantity", look.quantity)
     if look.camera:
         check_within("azimuth", look.camera.azimuth, -360, 360)
         check_within("elevation", look.camera.elevation, *limits.ELEVATION)
@@ -104,13 +122,15 @@ def check(scene: Scene) -> Scene:
     if not 1 <= len(scene.runs) <= limits.RUNS:
         message = _("There are {count} runs, but a scene holds from 1 to {limit}.")
         raise InputError(message.format(count=len(scene.runs), limit=limits.RUNS))
-    for run in scene.runs:
-        _check_run(run)
+    for index, run in enumerate(scene.runs):
+        _check_run(run, index)
     check_within("steps", scene.steps, 0, limits.STEPS)
     check_within("epsilon", scene.epsilon or 0, 0, limits.COORDINATE)
     check_within("seed", scene.seed, 0, limits.SEED)
     _check_text("title", scene.title)
-    starts = [("start", start) for start in (scene.problem.start, *(run.start for run in scene.runs))]
+    starts = [
+        ("start", start) for start in (scene.problem.start, *(scene.root(run).start for run in scene.runs))
+    ]
     for key, numbers in (*starts, ("range", scene.problem.range)):
         for number in numbers or ():
             check_within(key, number, -limits.COORDINATE, limits.COORDINATE)

@@ -1,15 +1,17 @@
 """Changes to a scene that touch more than one of its values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
+from gdstudio.arrays import Point
 from gdstudio.engine.methods import METHODS
+from gdstudio.engine.own_rule import OWN, own_method
 from gdstudio.problems.formula import Formula
 from gdstudio.problems.points import Recipe, generate
-from gdstudio.scene.model import Look, ProblemSpec, Run, Scene
+from gdstudio.scene.model import Fork, Look, ProblemSpec, Run, Scene
 
 _FIRST_TO_ADD = ("gd", "momentum", "adam", "nesterov", "rmsprop", "adagrad")
 
@@ -39,9 +41,65 @@ def with_method(scene: Scene, index: int, name: str) -> Scene:
     """α means something else to each method, so it is chosen afresh."""
     run, method = scene.runs[index], METHODS[name]
     keys = {parameter.key for parameter in method.parameters}
-    batch = None if METHODS[run.method].equations == method.equations or method.batch else run.batch
-    kept = tuple(pair for pair in run.parameters if pair[0] in keys)
-    return with_run(scene, index, method=name, lr=None, parameters=kept, batch=batch)
+    batch = None if run.definition.works_like(method) or method.batch else run.batch
+    kept = tuple(pair for pair in run.parameters if pair[0] in keys and run.method != OWN)
+    return with_run(scene, index, method=name, rule="", lr=None, parameters=kept, batch=batch)
+
+
+def as_own_rule(run: Run, lr: float | None) -> Run:
+    """The same run, with its method's equations open to editing."""
+    method = run.definition
+    values = {each.key: each.default for each in method.parameters} | dict(run.parameters)
+    return replace(
+        run,
+        method=OWN,
+        rule=method.text,
+        lr=run.lr or lr,
+        parameters=tuple(sorted(values.items())),
+        batch=run.batch or method.batch,
+        label="",
+    )
+
+
+def with_rule(scene: Scene, index: int, text: str) -> Scene:
+    """Settings stay for as long as they mean what they did."""
+    run, new = scene.runs[index], own_method(text)
+    old = run.definition
+    stated, before = dict(new.rule.defaults), dict(old.rule.defaults)
+    kept = [key for key in (*new.rule.free, "lr") if stated.get(key) == before.get(key)]
+    lr = run.lr if new.lr_unit == old.lr_unit and "lr" in kept else None
+    below = {each.key: each.below for each in new.parameters}
+    parameters = tuple((key, value) for key, value in run.parameters if key in kept and value < below[key])
+    return with_run(scene, index, rule=text, lr=lr, parameters=parameters)
+
+
+def with_fork(scene: Scene, index: int, step: int) -> Scene:
+    """A twin of a run from `step` on, added and selected."""
+    return with_new_run(scene, replace(scene.runs[index], label="", start=None, fork=Fork(index + 1, step)))
+
+
+def with_own_start(scene: Scene, index: int, start: Point | None) -> Scene:
+    """A fork's start is that of the run it leaves."""
+
+    def moved(run: Run) -> Run:
+        if run.fork and isinstance(run.fork.run, Run):
+            return replace(run, fork=replace(run.fork, run=moved(run.fork.run)))
+        return run if run.fork else replace(run, start=start)
+
+    runs, index = list(scene.runs), scene.founder(index)
+    runs[index] = moved(runs[index])
+    return replace(scene, runs=tuple(runs))
+
+
+def each_run(scene: Scene, change: Callable[[Run], Run]) -> Scene:
+    """Those that live on only as a fork's past too."""
+
+    def changed(run: Run) -> Run:
+        if run.fork and isinstance(run.fork.run, Run):
+            run = replace(run, fork=replace(run.fork, run=changed(run.fork.run)))
+        return change(run)
+
+    return replace(scene, runs=tuple(map(changed, scene.runs)))
 
 
 def _newcomer(runs: Sequence[Run]) -> Run:
@@ -59,19 +117,30 @@ def with_new_run(scene: Scene, run: Run | None = None) -> Scene:
 
 
 def without_run(scene: Scene, index: int) -> Scene:
-    """The others keep their colours."""
+    """The others keep their colours, and its forks keep their past."""
+    gone = replace(scene.runs[index], label="", color=None)
+
+    def renumbered(run: Run) -> Run:
+        if run.fork is None or isinstance(number := run.fork.run, Run) or number <= index:
+            return run
+        return replace(run, fork=replace(run.fork, run=gone if number == index + 1 else number - 1))
+
     runs = [replace(run, color=color) for run, color in zip(scene.runs, scene.colors, strict=True)]
     del runs[index]
-    return with_look(replace(scene, runs=tuple(runs)), selected=min(index + 1, len(runs)))
+    return with_look(
+        each_run(replace(scene, runs=tuple(runs)), renumbered), selected=min(index + 1, len(runs))
+    )
 
 
 def on_new_ground(scene: Scene, spec: ProblemSpec) -> Scene:
     """The same race on another landscape: all that was tuned to the old one is chosen afresh."""
-    runs = [replace(run, lr=None, start=None) for run in scene.runs]
-    if spec.table is None:
-        runs = [
-            replace(run, batch=None, method="gd" if METHODS[run.method].batch else run.method) for run in runs
-        ]
+
+    def untuned(run: Run) -> Run:
+        if spec.table is None:
+            run = replace(run, batch=None, method="gd" if run.definition.batch else run.method)
+        return replace(run, lr=None, start=None)
+
+    runs = each_run(scene, untuned).runs
     look = replace(scene.view, camera=None, slice=None)
     return replace(
         scene, problem=replace(spec, start=None, range=None), runs=tuple(runs), epsilon=None, view=look
@@ -88,12 +157,18 @@ def with_formula(scene: Scene, text: str) -> Scene:
         # A built-in's labels, noise and twin runs told its own story.
         runs: list[Run] = []
         for run in fresh.runs:
-            twin = any(other.method == run.method for other in runs)
+            twin = any((other.method, other.rule) == (run.method, run.rule) for other in runs)
+            twin = twin and not run.fork
             runs.append(
-                _newcomer([*fresh.runs, *runs]) if twin else Run(run.method, parameters=run.parameters)
+                _newcomer([*fresh.runs, *runs])
+                if twin
+                else Run(run.method, parameters=run.parameters, rule=run.rule, fork=run.fork)
             )
         return Scene(
-            fresh.problem, tuple(runs), maximize=scene.maximize, view=Look(selected=scene.view.selected)
+            fresh.problem,
+            tuple(runs),
+            maximize=scene.maximize,
+            view=Look(selected=scene.view.selected, worked_step=scene.view.worked_step),
         )
     fits = (
         old.start is not None

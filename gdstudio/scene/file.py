@@ -1,5 +1,6 @@
 """The scene file: TOML that a teacher can read and write by hand."""
 
+import json
 import os
 import re
 import tomllib
@@ -18,6 +19,7 @@ from gdstudio.problems.sample import choose_sample, find_column
 from gdstudio.problems.table.read import Progress, Sheet, read_table, unheard
 from gdstudio.scene.model import ProblemSpec, Run, Scene
 from gdstudio.scene.presets import preset_name, presets
+from gdstudio.scene.spec import run_statement
 from gdstudio.scene.statement import state
 
 FORMAT = 1
@@ -82,7 +84,7 @@ def save_scene(scene: Scene, path: Path) -> None:
     problem = _problem_statement(scene.problem, path.absolute().parent)
     columns = problem.pop("columns", None)
     parts.append(tomli_w.dumps({"problem": problem}))
-    parts += ["[[runs]]\n" + tomli_w.dumps(_run_statement(run)) for run in scene.runs]
+    parts += map(_run_text, scene.runs)
     parts.append(tomli_w.dumps({"view": msgspec.to_builtins(look)}))
     if columns:
         parts.append(tomli_w.dumps({"problem": {"columns": columns}}))
@@ -97,9 +99,25 @@ def _too_large() -> InputError:
     return InputError(_("The table is too large to go in a scene file. Save it as CSV, and open that."))
 
 
-def _run_statement(run: Run) -> dict[str, Any]:
-    statement: dict[str, Any] = msgspec.to_builtins(replace(run, parameters=()))
-    return statement | dict(run.parameters)
+def _run_text(run: Run) -> str:
+    """A rule keeps its lines, and a fork is written in line, where it cannot be taken for a section."""
+    statement = run_statement(run)
+    fork = statement.pop("fork", None)
+    text = "[[runs]]\n" + tomli_w.dumps(statement, multiline_strings="\r" not in run.rule + run.label)
+    return text + (f"fork = {_in_line(fork)}\n" if fork else "")
+
+
+def _in_line(value: object) -> str:
+    if isinstance(value, dict):
+        return (
+            "{ "
+            + ", ".join(
+                f"{_in_line(key) if not key.isascii() else key} = {_in_line(each)}"
+                for key, each in value.items()
+            )
+            + " }"
+        )
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def _problem_statement(spec: ProblemSpec, folder: Path) -> dict[str, Any]:

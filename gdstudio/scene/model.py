@@ -2,15 +2,19 @@
 
 from itertools import count
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 from gdstudio.arrays import Point
+from gdstudio.engine.methods import METHODS, Method
+from gdstudio.engine.own_rule import OWN, own_method
 from gdstudio.problems.points import Recipe
 from gdstudio.problems.table.model import Table
 
-ViewName = Literal["surface", "contour", "loss", "fit"]
+ViewName = Literal["surface", "contour", "loss", "fit", "quantity", "step"]
+Phase = Literal["gradient", "distance", "stop", "update"]
+PHASES: tuple[Phase, ...] = get_args(Phase)
 ClockName = Literal["steps", "epochs", "samples"]
 
 
@@ -46,6 +50,19 @@ class Run(Struct, frozen=True, omit_defaults=True):
     label: str = ""
     color: int | None = None
     start: Point | None = None
+    rule: str = ""
+    """The equations, where the method is the user's own."""
+    fork: "Fork | None" = None
+
+    @property
+    def definition(self) -> Method:
+        return own_method(self.rule) if self.method == OWN else METHODS[self.method]
+
+
+class Fork(Struct, frozen=True):
+    run: int | Run
+    """An earlier run's number from 1, or a run that has since been taken out of the race."""
+    step: int
 
 
 class Camera(Struct, frozen=True):
@@ -68,6 +85,11 @@ class Look(Struct, frozen=True, omit_defaults=True):
     gradient_field: bool = False
     residuals: bool = True
     slice: tuple[int, int] | Literal["paths"] | None = None
+    worked_step: bool = True
+    phase: Phase | None = None
+    """The one that is drawn on the ground."""
+    curvature: bool = False
+    quantity: str = "gradient"
 
     def selected_of(self, runs: int) -> int:
         """The selected run's index, where there are this many."""
@@ -91,6 +113,20 @@ class Scene(Struct, frozen=True, omit_defaults=True):
         taken = {run.color for run in self.runs}
         free = (color for color in count(1) if color not in taken)
         return [run.color or next(free) for run in self.runs]
+
+    def parent(self, run: Run) -> Run | None:
+        """The run that this one forks from."""
+        origin = run.fork.run if run.fork else None
+        return self.runs[origin - 1] if isinstance(origin, int) else origin
+
+    def founder(self, index: int) -> int:
+        """The index of the first run in the race that walks this one's first step."""
+        fork = self.runs[index].fork
+        return self.founder(fork.run - 1) if fork and isinstance(fork.run, int) else index
+
+    def root(self, run: Run) -> Run:
+        """The run whose start it has."""
+        return self.root(parent) if (parent := self.parent(run)) else run
 
     @property
     def selected(self) -> int:

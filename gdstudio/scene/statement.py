@@ -13,10 +13,12 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from gdstudio import limits
+from gdstudio.engine.own_rule import OWN
 from gdstudio.errors import InputError, quote, suggest
 from gdstudio.files import ASSETS
 from gdstudio.i18n import _
-from gdstudio.numerals import plain_marks, read_number, read_whole_number
+from gdstudio.numerals import plain_marks
 from gdstudio.problems.formula import Formula
 from gdstudio.problems.points import Recipe, generate
 from gdstudio.problems.table.read import (
@@ -28,8 +30,9 @@ from gdstudio.problems.table.read import (
     unheard,
 )
 from gdstudio.scene.checks import check, check_recipe
-from gdstudio.scene.model import Camera, Look, ProblemSpec, Run, Scene
+from gdstudio.scene.model import Camera, Fork, Look, ProblemSpec, Run, Scene
 from gdstudio.scene.presets import find_preset
+from gdstudio.scene.spec import read_spec
 
 Statement = Mapping[str, Any]
 _Part = TypeVar("_Part", bound=msgspec.Struct)
@@ -73,39 +76,33 @@ def _amended(part: _Part, statement: Statement) -> _Part:
     return replace(part, **{key: _typed(value, kinds[key], key) for key, value in statement.items()})
 
 
-def read_method(spec: str) -> dict[str, Any]:
-    """`adam:lr=0.1,beta1=0.8` as the statement of a run."""
-    name, *rest = re.split("[:：]", spec, maxsplit=1)
-    statement: dict[str, Any] = {"method": name}
-    # A comma ends a value only if a key follows, so that a label may hold one.
-    for pair in re.split(r"[,，](?=\s*\w+\s*=|\s*$)", rest[0]) if rest else ():
-        key, equals, value = (part.strip() for part in pair.partition("="))
-        if key and (not equals or key in statement):
-            message = _("{text} must be key=value, with each key once, as in adam:lr=0.1,beta1=0.8.")
-            raise InputError(message.format(text=quote(pair)))
-        if key in ("label", "schedule"):
-            statement[key] = value
-        elif key:
-            statement[key] = read_whole_number(value) if key in ("batch", "color") else read_number(value)
-    return statement
-
-
 def _listed(statement: dict[str, Any], *keys: str) -> dict[str, Any]:
     """The statement, with a lone value taken as a list of one."""
     lone = {key for key in keys if isinstance(statement.get(key), str | int | float)}
     return {key: [value] if key in lone else value for key, value in statement.items()}
 
 
-def _run(stated: object) -> Run:
-    statement = _listed(
-        read_method(stated) if isinstance(stated, str) else _table(stated, "[[runs]]"), "start"
+def _fork(stated: object, depth: int) -> Fork:
+    statement = _table(stated, "fork")
+    if statement.keys() != {"run", "step"} or depth > limits.RUNS:
+        raise InputError(_("A fork needs a run's number and a step, as in fork = { run = 1, step = 7 }."))
+    origin = statement["run"]
+    return Fork(
+        _run(origin, depth + 1) if isinstance(origin, Mapping) else _typed(origin, int, "run"),
+        _typed(statement["step"], int, "step"),
     )
-    name = re.sub(r"[\s_-]", "", plain_marks(_typed(statement.pop("method", "gd"), str, "method")).lower())
+
+
+def _run(stated: object, depth: int = 0) -> Run:
+    statement = _listed(read_spec(stated) if isinstance(stated, str) else _table(stated, "[[runs]]"), "start")
+    method = _typed(statement.pop("method", OWN if "rule" in statement else "gd"), str, "method")
+    name = re.sub(r"[\s_-]", "", plain_marks(method).lower())
+    fork = _fork(statement.pop("fork"), depth) if "fork" in statement else None
     common = {
         key: value for key, value in statement.items() if key in Run.__struct_fields__ and key != "parameters"
     }
     own = sorted((key, _typed(value, float, key)) for key, value in statement.items() if key not in common)
-    return _amended(Run(name, parameters=tuple(own)), common)
+    return _amended(Run(name, parameters=tuple(own), fork=fork), common)
 
 
 def named_columns(problem: Statement) -> tuple[str, ...]:

@@ -16,29 +16,44 @@ class Clock:
     name: ClockName
     traces: tuple[Trace, ...]
 
-    @cached_property
-    def _batches(self) -> list[Batches | None]:
-        return [None if self.name == "steps" else Batches.of(trace.plan) for trace in self.traces]
+    def _batches(self, trace: Trace) -> Batches | None:
+        return None if self.name == "steps" else Batches.of(trace.plan)
+
+    def _head_start(self, trace: Trace, batches: Batches) -> int:
+        """How many more rows a fork's past read than its own batches would have."""
+        first = np.asarray(trace.first)
+        return int(self._samples(trace.past, first) - batches.samples_seen(first)) if trace.past else 0
+
+    def _samples(self, trace: Trace, steps: Ints) -> Ints:
+        batches = self._batches(trace)
+        assert batches is not None
+        own = batches.samples_seen(steps) + self._head_start(trace, batches)
+        return np.where(steps < trace.first, self._samples(trace.past, steps), own) if trace.past else own
 
     def time(self, run: int, steps: Ints | int) -> Floats:
-        batches = self._batches[run]
+        batches = self._batches(self.traces[run])
         if batches is None:
             return np.asarray(steps, dtype=float)
-        return np.asarray(
-            batches.samples_seen(np.asarray(steps)) / (batches.rows if self.name == "epochs" else 1)
+        seen = self._samples(self.traces[run], np.asarray(steps))
+        return np.asarray(seen / (batches.rows if self.name == "epochs" else 1))
+
+    def _step(self, trace: Trace, samples: float) -> float:
+        if trace.past and samples < self._samples(trace.past, np.asarray(trace.first)):
+            return self._step(trace.past, samples)
+        batches = self._batches(trace)
+        assert batches is not None
+        epochs, seen = divmod(samples - self._head_start(trace, batches), batches.rows)
+        turn, part = divmod(seen, batches.size)
+        return (
+            epochs * batches.steps_per_epoch
+            + turn
+            + part / min(batches.size, batches.rows - turn * batches.size)
         )
 
     def step(self, run: int, time: float) -> float:
         """Fractional while a step is under way, and never past the run's end."""
-        batches = self._batches[run]
-        if batches is not None:
-            epochs, seen = divmod(time * (batches.rows if self.name == "epochs" else 1), batches.rows)
-            turn, part = divmod(seen, batches.size)
-            time = (
-                epochs * batches.steps_per_epoch
-                + turn
-                + part / min(batches.size, batches.rows - turn * batches.size)
-            )
+        if batches := self._batches(self.traces[run]):
+            time = self._step(self.traces[run], time * (batches.rows if self.name == "epochs" else 1))
             time = round(time) if abs(time - round(time)) < 1e-6 else time
         return min(time, self.traces[run].steps)
 
@@ -49,7 +64,8 @@ class Clock:
     @cached_property
     def tick(self) -> float:
         """The time that the quickest step takes."""
-        return min(float(self.time(run, 1)) for run in range(len(self.traces)))
+        firsts = [(run, step) for run, trace in enumerate(self.traces) for step in (0, trace.first)]
+        return min(float(self.time(run, step + 1) - self.time(run, step)) for run, step in firsts)
 
     def neighbour(self, time: float, run: int, direction: int) -> float:
         """When `run` next, or last, finished a step. Once it has ended, the longest run leads."""

@@ -22,7 +22,7 @@ def compute(
     stated_box(scene.problem, problem)
     start = start_of(scene, problem)
     earlier = previous.runs if previous else ()
-    known = {run.trace.plan: run for run in earlier if run.trace.status != Status.RUNNING}
+    known = {run.trace.plan: run.trace for run in earlier if run.trace.status != Status.RUNNING}
     plans = []
     for run in scene.runs:
         watch(0, None)
@@ -30,17 +30,16 @@ def compute(
     descents = {plan: Descent(plan) for plan in plans if plan not in known}
 
     def result() -> Result:
-        runs = known | {plan: RunResult(descent.trace()) for plan, descent in descents.items()}
-        return Result(
-            scene, problem, start, epsilon_of(scene, problem, start), tuple(runs[plan] for plan in plans)
-        )
+        traces = known | {plan: descent.trace() for plan, descent in descents.items()}
+        runs = tuple(RunResult(traces[plan], scene, index) for index, plan in enumerate(plans))
+        return Result(scene, problem, start, epsilon_of(scene, problem, start), runs)
 
     total, begun = len(descents), False
     while descents:
         for plan, descent in list(descents.items()):
             descent.advance()
             if descent.finished:
-                known[plan] = RunResult(descents.pop(plan).trace())
+                known[plan] = descents.pop(plan).trace()
             left = sum(1 - each.done / (scene.steps + 1) for each in descents.values())
             begun = begun or all(each.done for each in descents.values())
             watch(1 - left / total, result if begun and descents else None)

@@ -1,4 +1,4 @@
-"""Loss curves thinned for drawing, with every peak and trough kept."""
+"""Curves thinned for drawing, with every peak and trough kept."""
 
 import numpy as np
 
@@ -19,13 +19,16 @@ def extremes(values: Floats, edges: Ints) -> Ints:
     return np.unique(np.concatenate(kept))
 
 
+def steps_worth_drawing(values: Floats) -> Ints:
+    """At any zoom that starts from step 0."""
+    last = len(values) - 1
+    if last <= _WHOLE:
+        return np.arange(last + 1)
+    buckets = int(_WHOLE * np.log(last / _WHOLE) / 2) + 2
+    edges = np.concatenate([np.arange(_WHOLE), np.geomspace(_WHOLE, last, buckets).astype(np.intp)])
+    return extremes(values, np.unique(edges))
+
+
 @remembered(12)
 def curve_of(trace: Trace) -> Ints:
-    """The steps worth drawing, at any zoom that starts from step 0."""
-    if trace.measured is not None:
-        return trace.measured
-    if trace.steps <= _WHOLE:
-        return np.arange(trace.steps + 1)
-    buckets = int(_WHOLE * np.log(trace.steps / _WHOLE) / 2) + 2
-    edges = np.concatenate([np.arange(_WHOLE), np.geomspace(_WHOLE, trace.steps, buckets).astype(np.intp)])
-    return extremes(trace.losses, np.unique(edges))
+    return steps_worth_drawing(trace.losses) if trace.measured is None else trace.measured

@@ -31,12 +31,12 @@ class Guides:
     """The way down by the batch and by all rows, in units, scaled alike."""
 
 
-def _positions(landscape: Landscape, points: Floats, losses: Floats) -> Floats:
+def positions_of(landscape: Landscape, points: Floats, losses: Floats) -> Floats:
     units = landscape.plane.to_unit(landscape.plane.place(points))
     return np.concatenate([units, landscape.heights.of(losses)[..., None]], axis=-1)
 
 
-def _quadratic_model(landscape: Landscape, theta: Floats, loss: float) -> Floats | None:
+def quadratic_model(landscape: Landscape, theta: Floats, loss: float) -> Floats | None:
     quick, plane = quick_form(landscape.problem), landscape.plane
     gradient, hessian = quick.gradient(theta), quick.hessian(theta)
     if not (np.isfinite(gradient).all() and np.isfinite(hessian).all()):
@@ -54,7 +54,7 @@ def _quadratic_model(landscape: Landscape, theta: Floats, loss: float) -> Floats
         points = theta - step + _MODEL_RINGS[:, None, None] * radii[:, None] * rays
     offsets = points - theta
     losses = loss + offsets @ gradient + np.einsum("...i,ij,...j->...", offsets, hessian, offsets) / 2
-    lines = _positions(landscape, points, losses)
+    lines = positions_of(landscape, points, losses)
     starts, ends = (part.reshape(-1, lines.shape[-1]) for part in (lines[:, :-1], lines[:, 1:]))
     drawn = (np.abs(np.hstack([starts, ends])) < 1e3).all(axis=1)
     return cut_to_box(starts[drawn], ends[drawn])[0]
@@ -63,16 +63,17 @@ def _quadratic_model(landscape: Landscape, theta: Floats, loss: float) -> Floats
 @remembered(4)
 @np.errstate(all="ignore")
 def guides_of(trace: Trace, landscape: Landscape, step: int) -> Guides:
-    plan, theta = trace.plan, trace.path[step]
+    maker, theta = trace.maker(step), trace.path[step]
+    plan = maker.plan
     if step == trace.steps:
         return Guides()
     quick = quick_form(plan.problem)
     model = trials = batch = slopes = None
     if plan.method.search == Search.NEWTON:
-        model = _quadratic_model(landscape, theta, trace.losses[step])
-    if trace.trials is not None:
-        points = theta + trace.trials[step, :, None] * (trace.path[step + 1] - theta)
-        trials = _positions(landscape, points, quick.loss(points))
+        model = quadratic_model(landscape, theta, trace.losses[step])
+    if maker.trials is not None:
+        points = theta + maker.trials[step, :, None] * (trace.path[step + 1] - theta)
+        trials = positions_of(landscape, points, quick.loss(points))
         trials = trials[(np.abs(trials[:, :-1]) <= 1).all(axis=1) & (np.abs(trials[:, -1] - 0.5) < 0.7)]
     if plan.batch and isinstance(plan.problem, Regression) and (batches := Batches.of(plan)):
         batch = batches.at(step)

@@ -1,5 +1,6 @@
 """The height scale: linear where that shows the ground, and compressed where the walls would hide it."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,11 @@ class Heights:
     def of(self, loss: Floats | float) -> Floats:
         bottom = self._bent(self.low)
         return (self._bent(loss) - bottom) / (self._bent(self.high) - bottom)
+
+    def steepness(self, loss: float) -> float:
+        """The height that is gained for each unit of J, at this J."""
+        bend = 1.0 if self.softness is None else math.hypot(loss - self.centre, self.softness)
+        return 1 / bend / float(self._bent(self.high) - self._bent(self.low))
 
     @np.errstate(over="ignore")
     def loss_at(self, height: Floats) -> Floats:

@@ -8,8 +8,7 @@ import numpy as np
 from gdstudio import limits
 from gdstudio.arrays import Point
 from gdstudio.caches import forget, remembered
-from gdstudio.engine.methods import METHODS
-from gdstudio.engine.plan import Plan, StopRule
+from gdstudio.engine.plan import Origin, Plan, StopRule
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
 from gdstudio.numerals import show_point
@@ -51,7 +50,7 @@ def stated_box(spec: ProblemSpec, problem: Problem) -> Box | None:
 
 
 @remembered(32)
-def _checked_start(problem: Problem, start: Point) -> Point:
+def checked_start(problem: Problem, start: Point) -> Point:
     if len(start) != problem.size:
         message = _("The start needs one number for each of {names}: that is {size}, not {count}.")
         names = ", ".join(
@@ -70,11 +69,11 @@ def _checked_start(problem: Problem, start: Point) -> Point:
 def start_of(scene: Scene, problem: Problem) -> Point:
     """The start of every run that has none of its own."""
     start = scene.problem.start
-    if start is None and all(run.start is not None for run in scene.runs):
-        start = scene.runs[0].start
+    if start is None and all(scene.root(run).start is not None for run in scene.runs):
+        start = scene.root(scene.runs[0]).start
     if start is None:
         start = problem.default_start(scene.maximize, stated_box(scene.problem, problem))
-    return _checked_start(problem, start)
+    return checked_start(problem, start)
 
 
 def epsilon_of(scene: Scene, problem: Problem, start: Point) -> float:
@@ -91,7 +90,7 @@ def check_size(scene: Scene, problem: Problem) -> None:
 
 
 def _batch(run: Run, problem: Problem) -> int | None:
-    batch = run.batch or METHODS[run.method].batch
+    batch = run.batch or run.definition.batch
     if isinstance(problem, Regression):
         return batch if batch and batch < len(problem.rows) else None
     if batch:
@@ -101,8 +100,8 @@ def _batch(run: Run, problem: Problem) -> int | None:
 
 
 def plan_run(scene: Scene, run: Run, problem: Problem, shared_start: Point) -> Plan:
-    method = METHODS[run.method]
-    start = shared_start if run.start is None else _checked_start(problem, run.start)
+    method, own_start = run.definition, scene.root(run).start
+    start = shared_start if own_start is None else checked_start(problem, own_start)
     given = dict(run.parameters)
     plan = Plan(
         problem=problem,
@@ -119,7 +118,9 @@ def plan_run(scene: Scene, run: Run, problem: Problem, shared_start: Point) -> P
         seed=scene.seed,
         shuffle=scene.shuffle,
     )
-    lr = run.lr or step_size(plan)
+    lr = run.lr or method.lr or step_size(plan)
+    if run.fork and (parent := scene.parent(run)):
+        plan = replace(plan, origin=Origin(plan_run(scene, parent, problem, shared_start), run.fork.step))
     if scene.epsilon == 0:
         return replace(plan, lr=lr)
     stop = StopRule(
@@ -128,3 +129,8 @@ def plan_run(scene: Scene, run: Run, problem: Problem, shared_start: Point) -> P
         tolerance=problem.scale(start, scene.maximize).tolerance if scene.epsilon is None else None,
     )
     return replace(plan, lr=lr, stop=stop)
+
+
+def plan_of(scene: Scene, index: int) -> Plan:
+    problem = problem_of(scene.problem)
+    return plan_run(scene, scene.runs[index], problem, start_of(scene, problem))

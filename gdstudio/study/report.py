@@ -1,6 +1,7 @@
 """A result as JSON and as text."""
 
 import math
+import shlex
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,10 @@ def as_json(result: Result, with_paths: bool) -> dict[str, Any]:
             "loss": _strict(run.loss),
             **({"walked": _strict(run.path[-1]), "distance": _strict(run.distance)} if result.rows else {}),
             **({"path": run.path.tolist()} if with_paths else {}),
-            "diagnosis": [],
+            "diagnosis": [
+                {"code": each.code, "message": each.message, **({"fix": each.fix} if each.fix else {})}
+                for each in run.diagnosis
+            ],
         }
         for run, title in zip(result.runs, run_titles(result.scene), strict=True)
     ]
@@ -99,8 +103,12 @@ def as_text(result: Result, with_paths: bool) -> str:
         lines.append(f"  theta = {_point(run.theta)}, {symbol} = {run.loss:.7g}")
         if isinstance(problem, Regression) and problem.normalize:
             lines.append("  " + _("as walked, normalised: {theta}").format(theta=_point(run.path[-1])))
-        if remark := shortfall(result, run):
+        if not run.diagnosis and (remark := shortfall(result, run)):
             lines.append("  " + remark)
+        for diagnosis in run.diagnosis:
+            lines.append(f"  {diagnosis.code}: {diagnosis.message}")
+            if diagnosis.fix:
+                lines.append("  " + _("fix: {options}").format(options=shlex.join(diagnosis.fix)))
         if with_paths:
             lines += (f"  {step:>6}  {_point(point)}" for step, point in enumerate(run.path))
     return "\n".join(lines)

@@ -17,6 +17,7 @@ from gdstudio.numerals import show
 from gdstudio.problems.base import Problem
 from gdstudio.problems.regression import Regression
 from gdstudio.scene.model import Run, Scene
+from gdstudio.study.diagnosis.doctor import Diagnosis, diagnose
 
 
 class Optimum(NamedTuple):
@@ -27,6 +28,13 @@ class Optimum(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class RunResult:
     trace: Trace
+    scene: Scene
+    index: int
+
+    @cached_property
+    def diagnosis(self) -> list[Diagnosis]:
+        """Empty for a healthy run. It is worked out when first asked for, and may take several trial runs."""
+        return diagnose(self.scene, self.index, self.trace)
 
     def __repr__(self) -> str:
         return f"<{self.method}: {self.status} after {self.steps} steps, loss {self.loss:.6g}>"
@@ -101,6 +109,14 @@ class Result:
     def complete(self) -> bool:
         return all(run.trace.status != Status.RUNNING for run in self.runs)
 
+    @cached_property
+    def branchings(self) -> list[int]:
+        """For each run, the step up to which another run in the race has the same path."""
+        return [
+            min(result.trace.first, result.steps) if run.fork and isinstance(run.fork.run, int) else 0
+            for run, result in zip(self.scene.runs, self.runs, strict=True)
+        ]
+
     @property
     def parameters(self) -> list[str]:
         return list(self.problem.names)
@@ -126,8 +142,12 @@ class Result:
 
 def _method_title(run: Run) -> str:
     """Plain descent on batches goes by the name of the entry for that batch size."""
-    method = METHODS[run.method]
-    kin = [each for each in METHODS.values() if each.batch and each.equations == method.equations]
+    method = run.definition
+    kin = [
+        each
+        for each in METHODS.values()
+        if each.batch and each.equations == method.equations and not run.rule
+    ]
     if run.batch and kin:
         method = next((each for each in kin if each.batch == run.batch), kin[-1])
     return _(method.title)
@@ -135,7 +155,7 @@ def _method_title(run: Run) -> str:
 
 def _settings(run: Run) -> dict[str, str]:
     """What was given for the run, in a few characters each."""
-    symbols = {parameter.key: parameter.symbol for parameter in METHODS[run.method].parameters}
+    symbols = {parameter.key: parameter.symbol for parameter in run.definition.parameters}
     numbers = {
         "α": run.lr,
         **{symbols[key]: value for key, value in run.parameters},
@@ -150,13 +170,19 @@ def run_titles(scene: Scene) -> list[str]:
     """Each run's label or its method's name. Runs of one name add the settings in which they differ."""
     names = [printable(run.label) or _method_title(run) for run in scene.runs]
     settings, titles = list(map(_settings, scene.runs)), []
+
+    def shares_method(run: Run) -> bool:
+        return (parent := scene.parent(run)) is not None and _method_title(parent) == _method_title(run)
+
     for run, name, own in zip(scene.runs, names, settings, strict=True):
         namesakes = [other for other, other_name in zip(settings, names, strict=True) if other_name == name]
         differing = [text for key, text in own.items() if any(other.get(key) != text for other in namesakes)]
         goes_without_saying = differing and len(set(names)) == 1
-        titles.append(
-            name if run.label else ", ".join(differing if goes_without_saying else [name, *differing])
-        )
+        title = ", ".join(differing if goes_without_saying else [name, *differing])
+        if run.fork:
+            change = ", ".join(differing) or _("Fork") if shares_method(run) else title
+            title = _("{run} from step {step:,}").format(run=change, step=run.fork.step)
+        titles.append(name if run.label else title)
     totals, seen = Counter(titles), Counter[str]()
     for index, title in enumerate(titles):
         seen[title] += 1

@@ -15,7 +15,9 @@ from gdstudio.study.curves import curve_of
 from gdstudio.study.guides import Guides, guides_of
 from gdstudio.study.landscape import Landscape, landscape_of
 from gdstudio.study.plane import choose_plane
+from gdstudio.study.quantities import Quantity, quantities_of, series_of
 from gdstudio.study.result import Result, run_titles
+from gdstudio.study.sketch import Sketch, sketch_of
 from gdstudio.study.tracks import Track, cut_to_box, in_box, positions, track_of
 
 _RECENT_STEPS = 8
@@ -32,6 +34,9 @@ class Stage:
     clock: Clock
     titles: tuple[str, ...]
     colors: tuple[int, ...]
+    quantity: Quantity | None
+    """None unless its plot is asked for, since its series may take as long as the runs did."""
+    series: tuple[tuple[Ints, Floats], ...]
 
     @property
     def traces(self) -> tuple[Trace, ...]:
@@ -42,21 +47,32 @@ class Stage:
         return self.result.problem if isinstance(self.result.problem, Regression) else None
 
     @property
-    def possible_views(self) -> tuple[ViewName, ...]:
+    def usual_views(self) -> tuple[ViewName, ...]:
         if self.regression:
             return ("surface", "fit", "contour", "loss")
         return ("surface", "loss") if self.result.problem.size == 1 else ("surface", "contour", "loss")
 
+    @property
+    def possible_views(self) -> tuple[ViewName, ...]:
+        return (*self.usual_views, "quantity", "step")
+
     def views(self, look: Look) -> tuple[ViewName, ...]:
-        return tuple(name for name in look.views or () if name in self.possible_views) or self.possible_views
+        ready = [name for name in self.possible_views if name != "quantity" or self.quantity]
+        return tuple(name for name in look.views or () if name in ready) or self.usual_views
+
+    def plots(self, look: Look) -> tuple[ViewName, ...]:
+        """The views but for the worked step, which has a place of its own in the window."""
+        return tuple(name for name in self.views(look) if name != "step") or self.usual_views
 
     @cached_property
     def starts(self) -> dict[int | None, Floats]:
         """Where each start is drawn, by the run that has it to itself; the shared one is under None."""
-        owners = [None if run.start is None else index for index, run in enumerate(self.result.scene.runs)]
+        scene = self.result.scene
+        owners = [None if scene.root(run).start is None else index for index, run in enumerate(scene.runs)]
         return {
             owner: positions(trace, self.landscape, slice(1))[0]
-            for owner, trace in zip(owners, self.traces, strict=True)
+            for owner, trace, run in zip(owners, self.traces, scene.runs, strict=True)
+            if owner is None or not (run.fork and isinstance(run.fork.run, int))
         }
 
     @cached_property
@@ -75,14 +91,22 @@ def stage_of(result: Result, look: Look) -> Stage:
     # Off a slice, the start stands higher than the ground, and it must still be in the picture.
     also = (max(float(trace.losses[0]) for trace in traces),) if plane.is_slice else ()
     landscape = landscape_of(result.problem, plane, also, result.scene.maximize)
+    quantity = None
+    if "quantity" in (look.views or ()):
+        quantities = quantities_of(traces)
+        quantity = quantities.get(look.quantity.replace("theta", "θ"), quantities["gradient"])
     return Stage(
         result=result,
         landscape=landscape,
-        tracks=tuple(track_of(trace, landscape) for trace in traces),
+        tracks=tuple(
+            track_of(trace, landscape, begin) for trace, begin in zip(traces, result.branchings, strict=True)
+        ),
         curves=tuple(map(curve_of, traces)),
         clock=Clock(look.clock if result.rows else "steps", traces),
         titles=tuple(run_titles(result.scene)),
         colors=tuple(result.scene.colors),
+        quantity=quantity,
+        series=tuple(series_of(trace, quantity) for trace in traces) if quantity else (),
     )
 
 
@@ -124,13 +148,24 @@ class Frame:
             self.stage.traces[self.selected], self.stage.landscape, self.balls[self.selected].step
         )
 
+    @property
+    def sketch(self) -> Sketch:
+        run, look = self.selected, self.look
+        return sketch_of(
+            self.stage.traces[run], self.stage.landscape, self.balls[run].step, look.phase, look.curvature
+        )
+
     @np.errstate(over="ignore", invalid="ignore")
     def _ball(self, run: int) -> Ball:
         trace, track = self.stage.traces[run], self.stage.tracks[run]
         whole, part = divmod(self.stage.clock.step(run, self.time), 1)
         step = int(whole)
         points = positions(
-            trace, self.stage.landscape, slice(max(0, step - _RECENT_STEPS), step + 1 + (part > 0))
+            trace,
+            self.stage.landscape,
+            slice(
+                min(step, max(self.stage.result.branchings[run], step - _RECENT_STEPS)), step + 1 + (part > 0)
+            ),
         )
         theta = trace.path[step]
         if part:

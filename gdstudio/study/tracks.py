@@ -106,9 +106,9 @@ def _within_budget(segments: Floats, steps: Ints) -> tuple[Floats, Ints]:
 
 
 @remembered(12)
-def track_of(trace: Trace, landscape: Landscape) -> Track:
+def track_of(trace: Trace, landscape: Landscape, begin: int = 0) -> Track:
     parts, steps = [], []
-    for first in range(0, max(trace.steps, 1), _BLOCK):
+    for first in range(begin, max(trace.steps, begin + 1), _BLOCK):
         points = positions(trace, landscape, slice(first, first + _BLOCK + 1))
         kept = _visible_steps(points)
         segments, inside = cut_to_box(points[kept[:-1]], points[kept[1:]], trace.status != Status.DIVERGED)

@@ -9,7 +9,7 @@ from gdstudio.caches import remembered
 from gdstudio.engine.descent import Pack
 from gdstudio.engine.methods import METHODS
 from gdstudio.engine.plan import Plan, Status, StopRule
-from gdstudio.numerals import power_of_ten_below
+from gdstudio.numerals import power_of_ten_below, round_numbers
 from gdstudio.problems.base import Problem
 from gdstudio.problems.regression import Regression
 
@@ -18,13 +18,6 @@ _TRIAL_STEPS_ON_ROWS = 400  # where each step reads many rows
 _QUICK_ENOUGH = 100  # steps
 _NEARLY_ALL_ROWS = 128  # a batch this large is tuned as if it had no noise
 _LONGEST_STRIDE = 0.08  # of the problem's reach
-
-
-def _ladder(top: float, marks: tuple[float, ...], decades: int) -> Floats:
-    """Round numbers from `top` downwards."""
-    first = round(np.log10(power_of_ten_below(top)))
-    rungs = np.array([float(f"{mark}e{first - decade}") for decade in range(decades + 1) for mark in marks])
-    return rungs[rungs <= top * (1 + 1e-9)]
 
 
 def plain_step_size(problem: Problem, start: Point, maximize: bool) -> float:
@@ -51,19 +44,19 @@ def _tuned(plan: Plan) -> float:
     plan = replace(plan, stop=StopRule(scale.epsilon, 0.0, scale.tolerance))
     top = scale.largest_step if plan.method.lr_unit == "slope" else _LONGEST_STRIDE * scale.reach
     if not isinstance(problem, Regression):
-        return _best_of(plan, _ladder(top, (7, 5, 3, 2, 1.5, 1), 8))
+        return _best_of(plan, round_numbers(top, (7, 5, 3, 2, 1.5, 1), 8))
     # A stride longer than the valley is narrow would throw the ball far up its wall.
     top = min(top, float(problem.widths.min() + _LONGEST_STRIDE * np.abs(plan.start).min()))
     if plan.method.lr_unit == "slope":
         top = problem.safe_step(plan.batch)
-        if plan.batch is None and not plan.parameters:
+        if plan.batch is None and plan.method.works_like(METHODS["gd"]):
             unit = power_of_ten_below(top) / 10
             return float(f"{np.floor(top / unit + 1e-9) * unit:.2g}")
     if plan.batch is None or plan.batch >= _NEARLY_ALL_ROWS:
         plan = replace(plan, batch=None, steps=_TRIAL_STEPS_ON_ROWS if problem.logistic else plan.steps)
     if problem.logistic:
         plan = replace(plan, problem=problem.stand_in)
-    return _best_of(plan, _ladder(top, (5, 2, 1), 3))
+    return _best_of(plan, round_numbers(top, (5, 2, 1), 3))
 
 
 def _best_of(plan: Plan, ladder: Floats) -> float:

@@ -2,38 +2,52 @@
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from gdstudio.i18n import _
 from gdstudio.scene.model import ViewName
+from gdstudio.study.quantities import quantities_of
+from gdstudio.study.stage import Stage
 from gdstudio.ui.actions import Actions
 from gdstudio.ui.card import Card
+from gdstudio.ui.controls import Choice, button_for, row
+from gdstudio.ui.drawer.drawer import Drawer
 from gdstudio.ui.studio import Studio
 from gdstudio.views.board import arrange, make_view, naming_view, view_kind
 from gdstudio.views.contour import ContourView
 from gdstudio.views.fit import FitView
 from gdstudio.views.loss import LossView
+from gdstudio.views.quantity import QuantityView
+from gdstudio.views.step import StepView, strip_height
 from gdstudio.views.style import LIGHT, Style
 from gdstudio.views.surface.view import SurfaceView
 from gdstudio.views.terrain import TerrainPainter
 from gdstudio.views.view import View
 
 GAP = 8
+_LEAST_AREA = 90_000
 _VEIL_AFTER = 250  # milliseconds: an old picture that lingers must not pass for the new one
-_CORNER_ACTIONS = {
-    SurfaceView: "reset_camera",
-    ContourView: "gradient_field",
-    LossView: "log_loss",
-    FitView: "residuals",
+_CORNER_ACTIONS: dict[type[View], tuple[str, ...]] = {
+    SurfaceView: ("reset_camera",),
+    ContourView: ("gradient_field",),
+    LossView: ("log_loss",),
+    FitView: ("residuals",),
+    StepView: ("rows", "steps", "copy_step", "copy_latex", "phase_back", "phase_forward"),
 }
 
 
 class Board(QWidget):
-    def __init__(self, studio: Studio, actions: Actions, terrain: TerrainPainter) -> None:
+    def __init__(self, studio: Studio, actions: Actions, terrain: TerrainPainter, drawer: Drawer) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._studio, self._actions, self._terrain, self._style = studio, actions, terrain, LIGHT
         self._made: dict[type[View], Card] = {}
         self.cards: dict[ViewName, Card] = {}
+        self._drawer, self._strip = drawer, 0
+        self._listed: Stage | None = None
+        drawer.setParent(self)
+        drawer.hide()
+        drawer.turned.connect(self._place)
         self._veil = QTimer(self, singleShot=True, interval=_VEIL_AFTER)
         self._veil.timeout.connect(lambda: self._set_veiled(True))
         studio.framed.connect(self._show_frame)
@@ -45,10 +59,21 @@ class Board(QWidget):
             card.colors = style
             card.update()
 
+    def _corner(self, kind: type[View]) -> QWidget:
+        if kind is QuantityView:
+            self.quantity = Choice(_("Quantity"), lambda key: self._studio.store.look(quantity=key))
+            self.quantity.setFixedWidth(170)
+            self.quantity.view().setMinimumWidth(240)
+            return row(self.quantity)
+        corner = row(*(button_for(self._actions[name]) for name in _CORNER_ACTIONS.get(kind, ())), spacing=0)
+        for button in corner.findChildren(QToolButton):
+            button.setVisible(button.defaultAction().isEnabled())
+            button.defaultAction().enabledChanged.connect(button.setVisible)
+        return corner
+
     def _card(self, kind: type[View]) -> Card:
         if kind not in self._made:
-            action = self._actions.get(_CORNER_ACTIONS.get(kind, ""))
-            self._made[kind] = Card(self, self._studio, make_view(kind, self._terrain), action)
+            self._made[kind] = Card(self, self._studio, make_view(kind, self._terrain), self._corner(kind))
             self._made[kind].colors = self._style
             self._made[kind].lower()
         return self._made[kind]
@@ -57,20 +82,40 @@ class Board(QWidget):
         frame = self._studio.frame
         if frame is None:
             return
-        cards = {name: self._card(view_kind(name, frame.stage)) for name in frame.stage.views(frame.look)}
-        if list(cards.items()) != list(self.cards.items()):
-            self.cards = cards
+        stage = frame.stage
+        names: list[ViewName] = [*stage.plots(frame.look), *(("step",) if frame.look.worked_step else ())]
+        cards = {name: self._card(view_kind(name, stage)) for name in names}
+        strip = strip_height(stage.traces[frame.selected]) if frame.look.worked_step else 0
+        if (list(cards.items()), strip) != (list(self.cards.items()), self._strip):
+            self.cards, self._strip = cards, strip
             self._place()
-            for card in self._made.values():
-                card.setVisible(card in cards.values())
+        if stage.quantity and stage is not self._listed:
+            self._listed, quantities = stage, quantities_of(stage.traces)
+            current = next(key for key, each in quantities.items() if each == stage.quantity)
+            self._card(QuantityView)
+            self.quantity.show_options([(key, each.title, "") for key, each in quantities.items()], current)
         for card in cards.values():
-            card.update()
+            card.refresh()
 
     def _place(self) -> None:
-        if names := list(self.cards):
-            for name, box in zip(names, arrange(names, QRectF(self.rect()), GAP), strict=True):
-                self.cards[name].view.names_runs = name == naming_view(names)
-                self.cards[name].setGeometry(box.toRect())
+        room = QRectF(self.rect())
+        if "step" in self.cards:
+            self.cards["step"].setGeometry(0, self.height() - self._strip, self.width(), self._strip)
+            room.adjust(0, 0, 0, -self._strip - GAP)
+        if not self._drawer.isHidden():
+            room.adjust(0, 0, -self._drawer.width() - GAP, 0)
+            self._drawer.setGeometry(round(room.right()) + GAP, 0, self._drawer.width(), round(room.height()))
+        names = [name for name in self.cards if name != "step"]
+        # Beside the drawer, two plots that can be read are worth more than four that cannot.
+        crowded = not self._drawer.isHidden() and room.width() * room.height() < _LEAST_AREA * len(names)
+        names = names[:2] if crowded else names
+        for card in self._made.values():
+            card.setVisible(
+                any(each is card and name in (*names, "step") for name, each in self.cards.items())
+            )
+        for name, box in zip(names, arrange(names, room, GAP) if names else (), strict=True):
+            self.cards[name].view.names_runs = name == naming_view(names)
+            self.cards[name].setGeometry(box.toRect())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()

@@ -1,8 +1,7 @@
 """One view in the window."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
-    QAction,
     QColor,
     QMouseEvent,
     QPainter,
@@ -15,19 +14,18 @@ from PySide6.QtWidgets import QWidget
 
 from gdstudio.study.stage import Frame
 from gdstudio.ui import gestures
-from gdstudio.ui.controls import tool
 from gdstudio.ui.studio import Studio
 from gdstudio.views.contour import ContourView
 from gdstudio.views.marks import pen
 from gdstudio.views.style import LIGHT, faded
 from gdstudio.views.surface.view import SurfaceView
-from gdstudio.views.view import View
+from gdstudio.views.view import HEADER, View
 
 _SETTLE_AFTER = 150  # milliseconds without change, after which the ground's edges are smoothed
 
 
 class Card(QWidget):
-    def __init__(self, parent: QWidget, studio: Studio, view: View, action: QAction | None) -> None:
+    def __init__(self, parent: QWidget, studio: Studio, view: View, controls: QWidget) -> None:
         super().__init__(parent, mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._studio, self.view, self.colors = studio, view, LIGHT
@@ -40,20 +38,29 @@ class Card(QWidget):
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_AFTER)
         self._settle.timeout.connect(self._smooth)
         self._smoothing = False
-        self.button = tool("", "quiet")
-        self.button.setParent(self)
-        self.button.setVisible(action is not None)
-        if action:
-            self.button.setDefaultAction(action)
+        self.controls = controls
+        controls.setParent(self)
+        controls.installEventFilter(self)
 
     def _smooth(self) -> None:
         self._smoothing, self._still_key = True, object()
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.button.adjustSize()
-        self.button.move(self.width() - self.button.width() - 7, 6)
-        self.view.controls_width = 0 if self.button.isHidden() else self.button.width()
+        self._place_controls()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._place_controls()
+        return False
+
+    def _place_controls(self) -> None:
+        self.controls.adjustSize()
+        self.controls.move(
+            self.width() - self.controls.width() - 7, (HEADER - self.controls.height()) // 2 + 1
+        )
+        self.view.controls_width = self.controls.width()
+        self.update()
 
     def _draw_still(self, frame: Frame) -> None:
         ratio, box = self.devicePixelRatioF(), QRectF(self.rect())
@@ -72,6 +79,15 @@ class Card(QWidget):
         if self._terrain and self._terrain.rough:
             self._settle.start()
 
+    def refresh(self) -> None:
+        frame = self._studio.frame
+        if (
+            self.view.moves
+            or not (frame and self._drawn)
+            or self.view.still_key(frame) != self.view.still_key(self._drawn)
+        ):
+            self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         frame = self._drawn = self._studio.frame
         if frame is None:
@@ -82,6 +98,7 @@ class Card(QWidget):
             self.devicePixelRatioF(),
             self.colors,
             self.view.names_runs,
+            self.view.controls_width,
         )
         if key != self._still_key:
             self._draw_still(frame)

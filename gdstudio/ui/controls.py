@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -32,6 +32,7 @@ from gdstudio.ui.theme import icon
 
 _Widget = TypeVar("_Widget", bound=QWidget)
 _FOLD_GREY = "#7c8899"  # reads in both themes
+_BAND = QColor("#f09a6c")
 _NOTCHES = 1000
 _HANDLE = 14  # pixels wide, as in the style sheet
 
@@ -80,6 +81,14 @@ def tool(text: str, role: str, clicked: Callable[[], object] | None = None, tip:
     button.setProperty("role", role)
     if clicked:
         button.clicked.connect(lambda: clicked())
+    return button
+
+
+def button_for(action: QAction, role: str = "quiet") -> QToolButton:
+    """It shows the action's short name."""
+    button = tool("", role)
+    button.setDefaultAction(action)
+    button.setAccessibleName(action.text())
     return button
 
 
@@ -169,7 +178,12 @@ class Field(QWidget):
         self.entry, self.title, self.problem = Entry(title, take, width), label(title), label(role="error")
         self.problem.hide()
         self.entry.refused.connect(lambda reason: set_note(self.problem, reason))
-        self.box = fill(QVBoxLayout(self), [row(self.title, None, self.entry), self.problem], spacing=1)
+        self.aside = label(role="aside")
+        self.box = fill(
+            QVBoxLayout(self),
+            [row(self.title, None, self.aside, self.entry, spacing=4), self.problem],
+            spacing=1,
+        )
 
 
 class Slider(QSlider):
@@ -179,6 +193,22 @@ class Slider(QSlider):
         self.setRange(0, notches)
         self.setSingleStep(notches // 100)
         self.setPageStep(notches // 10)
+        self.band: tuple[float, QColor] | None = None
+        """The share from which the groove is marked, and its colour."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.band:
+            length, y = self.width() - _HANDLE, self.height() / 2
+            left, handle = (
+                _HANDLE / 2 + length * share for share in (self.band[0], self.value() / self.maximum())
+            )
+            with QPainter(self) as painter:
+                for start, end in (
+                    (left, handle - _HANDLE / 2),
+                    (max(left, handle + _HANDLE / 2), self.width()),
+                ):
+                    painter.fillRect(QRectF(start, y - 2, max(0, end - start), 4), self.band[1])
 
     def show_share(self, share: float) -> None:
         if not self.isSliderDown():
@@ -227,11 +257,24 @@ class Dial(Field):
         self.entry.show_value(
             "" if given is None else editable(given), None if chosen is None else editable(chosen)
         )
-        value, (low, high) = chosen if given is None else given, self._ends
-        if value is not None and self._logarithmic:
-            self.slider.show_share(math.log(max(value, low) / low) / math.log(high / low))
-        elif value is not None:
-            self.slider.show_share((value - low) / (high - low))
+        if (value := chosen if given is None else given) is not None:
+            self.slider.show_share(self._share(value))
+
+    def _share(self, value: float) -> float:
+        low, high = self._ends
+        return (
+            math.log(max(value, low) / low) / math.log(high / low)
+            if self._logarithmic
+            else (value - low) / (high - low)
+        )
+
+    def mark_from(self, value: float | None, words: str = "", tip: str = "") -> None:
+        band = (max(0.0, self._share(value)), _BAND) if value else None
+        if band != self.slider.band:
+            self.slider.band = band
+            self.slider.update()
+        self.aside.setText(words)
+        self.aside.setToolTip(plain_tip(tip))
 
     def _slide(self, notch: int) -> None:
         share, (low, high) = notch / _NOTCHES, self._ends

@@ -7,18 +7,21 @@ from PySide6.QtGui import QMouseEvent
 
 from gdstudio import limits
 from gdstudio.arrays import Floats
+from gdstudio.errors import InputError
 from gdstudio.numerals import round_to_scale
 from gdstudio.problems.points import with_point, without_point
 from gdstudio.problems.table.model import Table
-from gdstudio.scene.edits import with_problem, with_run
+from gdstudio.scene.edits import with_own_start, with_problem
 from gdstudio.scene.model import Camera
+from gdstudio.study.planning import checked_start
 from gdstudio.study.stage import Stage
 from gdstudio.ui.studio import Studio
 from gdstudio.views.fit import POINTS_DRAWN, FitView, kind_of
 from gdstudio.views.ground import GroundView
-from gdstudio.views.loss import LossView
+from gdstudio.views.step import StepView
 from gdstudio.views.surface.camera import camera_of
 from gdstudio.views.surface.view import SurfaceView
+from gdstudio.views.timeline import TimeView
 from gdstudio.views.view import View
 
 _DEGREES_PER_PIXEL = 0.35
@@ -39,7 +42,7 @@ class Gesture:
 class MoveStart(Gesture):
     def __init__(self, studio: Studio, stage: Stage, view: GroundView, at: QPointF) -> None:
         self._studio, self._stage, self._view, self._moved = studio, stage, view, False
-        selected = studio.selected
+        selected = stage.result.scene.founder(studio.selected)
         self._owner = next(iter(view.start_at(at, stage)), selected if selected in stage.starts else None)
         self._from = stage.result.start if self._owner is None else stage.traces[self._owner].plan.start
         self.move(at)
@@ -51,10 +54,10 @@ class MoveStart(Gesture):
         plane, problem, scene = stage.landscape.plane, stage.result.problem, self._studio.scene
         place = np.array(list(map(round_to_scale, plane.from_unit(units), np.ptp(plane.box, axis=1) / 400)))
         start = plane.moved(self._from, place)
-        if (
-            not stage.regression
-            and not np.isfinite([problem.loss(np.array(start)), *problem.gradient(np.array(start))]).all()
-        ):
+        try:
+            if not stage.regression:
+                checked_start(problem, start)
+        except InputError:
             return
         if scene.problem.range is None and (
             stage.regression or problem.scale(start, scene.maximize).box != plane.box
@@ -65,7 +68,7 @@ class MoveStart(Gesture):
         scene = (
             with_problem(scene, start=start)
             if self._owner is None
-            else with_run(scene, self._owner, start=start)
+            else with_own_start(scene, self._owner, start)
         )
         self._studio.store.edit(scene, self)
         self._moved = True
@@ -122,7 +125,7 @@ def zoom(studio: Studio, stage: Stage, view: SurfaceView, at: QPointF, factor: f
 
 
 class Scrub(Gesture):
-    def __init__(self, studio: Studio, stage: Stage, view: LossView, at: QPointF) -> None:
+    def __init__(self, studio: Studio, stage: Stage, view: TimeView, at: QPointF) -> None:
         self._studio, self._plot = studio, view.plot  # the axis may widen, but not under the hand
         self.move(at)
 
@@ -139,7 +142,7 @@ class EditPoint(Gesture):
         self._studio, self._view, self._sample = studio, view, stage.regression.sample
         self._table, self._deletes, view.held = studio.scene.problem.table, deletes, True
         index = point_at(stage, view, at)
-        self._row = self._table.rows if index is None else int(np.flatnonzero(self._sample.kept)[index])
+        self._row = self._table.rows if index is None else int(self._sample.places[index])
         if deletes and index is not None and len(self._sample.y) > 2:
             self._apply(without_point(self._table, self._row))
         elif index is None:
@@ -183,13 +186,16 @@ def point_at(stage: Stage, view: FitView, at: QPointF) -> int | None:
 def begin(studio: Studio, stage: Stage, view: View, event: QMouseEvent) -> Gesture | None:
     at, left = event.position(), event.button() == Qt.MouseButton.LeftButton
     current = studio.result is not None  # an old picture is not a map of the present scene
+    if isinstance(view, StepView) and left and (phase := view.phase_at(at)):
+        studio.playback.go_to(studio.playback.time, studio.selected)
+        studio.store.look(phase=None if phase == studio.scene.view.phase else phase)
     if isinstance(view, SurfaceView):
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         if not (left and current and (shifted or view.start_at(at, stage))):
             return Orbit(studio, stage, view, at, pans=not left)
     if isinstance(view, GroundView) and left and current:
         return MoveStart(studio, stage, view, at)
-    if isinstance(view, LossView) and left and view.plot.area.adjusted(-8, 0, 8, 0).contains(at):
+    if isinstance(view, TimeView) and left and view.plot.area.adjusted(-8, 0, 8, 0).contains(at):
         return Scrub(studio, stage, view, at)
     if isinstance(view, FitView) and current and points_editable(stage) and view.plot.area.contains(at):
         return EditPoint(studio, stage, view, at, deletes=not left)
@@ -205,4 +211,6 @@ def cursor_at(stage: Stage, view: View, at: QPointF) -> Qt.CursorShape:
         return (
             Qt.CursorShape.CrossCursor if point_at(stage, view, at) is None else Qt.CursorShape.SizeAllCursor
         )
+    if isinstance(view, StepView) and view.phase_at(at):
+        return Qt.CursorShape.PointingHandCursor
     return Qt.CursorShape.ArrowCursor

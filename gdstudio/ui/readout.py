@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from gdstudio.engine.plan import Status
 from gdstudio.i18n import _
-from gdstudio.numerals import show, show_point
+from gdstudio.numerals import show, show_point, subscripted
 from gdstudio.study.report import shortfall
 from gdstudio.study.result import outcome_text
 from gdstudio.study.stage import Frame
 from gdstudio.ui.controls import plain_tip
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import LIGHT
-from gdstudio.views.text import NORMAL, SMALL, elided, subscripted, width_of, write
+from gdstudio.views.text import NORMAL, SMALL, elided, width_of, write
 
 _LINE = 19
 
@@ -30,7 +30,9 @@ class Readout(QWidget):
 
     def _fit(self) -> None:
         if stage := self._studio.stage:
-            self.setFixedHeight(_LINE * (2 if stage.regression else 1))
+            self.setFixedHeight(
+                _LINE * (2 if stage.regression and not self._studio.scene.view.worked_step else 1)
+            )
 
     def lines(self, frame: Frame) -> list[tuple[str, str]]:
         """On each line, the numbers and a remark."""
@@ -51,7 +53,11 @@ class Readout(QWidget):
         walked = _("as walked, normalised: θ = {theta}").format(theta=show_point(trace.path[step]))
         second = walked if regression.normalize else _("walked in the file's own units")
         own = show_point(problem.in_own_units(trace.path[step]))
-        return [(f"{loss_text}     θ = {own}", outcome), (second, shortfall(result, run) if ended else "")]
+        short = shortfall(result, run) if ended else ""
+        if frame.look.worked_step:  # which gives θ as it is walked
+            units = _(", in the file's own units") * regression.normalize
+            return [(f"{loss_text}     θ = {own}{units}", short or outcome)]
+        return [(f"{loss_text}     θ = {own}", outcome), (second, short)]
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (frame := self._studio.frame):

@@ -27,6 +27,9 @@ class Store(QObject):
     changed = Signal(bool)
     """True while a drag or a run of typing goes on."""
 
+    settled = Signal()
+    """A gesture has ended."""
+
     def __init__(self, scene: Scene, path: Path | None = None) -> None:
         super().__init__()
         self.scene, self.document = scene, Document(scene, path)
@@ -41,6 +44,10 @@ class Store(QObject):
     @property
     def can_redo(self) -> bool:
         return bool(self._future)
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
 
     def before(self, gesture: object) -> Scene:
         """The scene as it was when `gesture` began."""
@@ -59,6 +66,7 @@ class Store(QObject):
 
     def end_gesture(self) -> None:
         self._gesture = None
+        self.settled.emit()
 
     def look(self, **changes: Any) -> None:
         """Looking at something differently is not an edit, and is not undone."""

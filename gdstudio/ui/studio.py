@@ -13,8 +13,8 @@ from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
-from gdstudio.scene.edits import with_look, with_problem
-from gdstudio.scene.model import Look, Scene
+from gdstudio.scene.edits import with_fork, with_look, with_problem
+from gdstudio.scene.model import PHASES, Look, Scene
 from gdstudio.scene.statement import state
 from gdstudio.study.compute import compute
 from gdstudio.study.landscape import Landscape
@@ -25,7 +25,6 @@ from gdstudio.ui.playback import Playback
 from gdstudio.ui.store import Document, Store, same_ground
 from gdstudio.views.surface.camera import camera_of
 from gdstudio.views.surface.raster import RasterPainter
-from gdstudio.views.typeset import outlines
 
 _PREVIEW_AFTER = 0.04  # seconds
 _PROGRESS_EVERY = 0.2
@@ -40,7 +39,9 @@ def describe(error: Exception) -> str:
 
 
 def _computed_part(scene: Scene) -> Scene:
-    return replace(scene, view=Look(slice=scene.view.slice, clock=scene.view.clock))
+    look = scene.view
+    plotted = look.quantity if "quantity" in (look.views or ()) else ""
+    return replace(scene, view=Look(slice=look.slice, clock=look.clock, quantity=plotted))
 
 
 class Studio(QObject):
@@ -107,6 +108,32 @@ class Studio(QObject):
         name = self.scene.problem.function
         self.store.look(camera=state({"problem": {"function": name}}).view.camera if name else None)
 
+    @property
+    def step(self) -> int:
+        """The last that the selected run has finished."""
+        return self.frame.balls[self.selected].step if self.frame else 0
+
+    def go_to_step(self, step: int) -> None:
+        if self.stage:
+            self.playback.go_to(float(self.stage.clock.time(self.selected, step)), self.selected)
+
+    def step_by_phase(self, direction: int) -> None:
+        """With no phase chosen, forward goes into this step and back into the one before."""
+        if self.stage:
+            phase, last = self.scene.view.phase, self.stage.traces[self.selected].steps
+            place = len(PHASES) * self.step + (
+                PHASES.index(phase) + direction if phase else min(0, direction)
+            )
+            step, index = divmod(max(0, min(place, len(PHASES) * (last + 1) - 1)), len(PHASES))
+            self.store.look(phase=PHASES[index], worked_step=True)
+            self.go_to_step(step)
+
+    def fork(self) -> None:
+        step = self.step
+        self.go_to_step(step)
+        self.playback.rest_at(self.playback.time)
+        self.store.edit(with_fork(self.scene, self.scene.selected, step))
+
     def start(self) -> None:
         self._scene_changed(False)
 
@@ -114,6 +141,10 @@ class Studio(QObject):
         """Show another scene, at its saved playhead or playing from the start."""
         self.store.edit(scene, document=Document(scene, path))
         self._begin_on_arrival(scene.view.playhead)
+
+    def open_built_in(self, kind: str, name: str) -> None:
+        """The worked step stays open or closed, as the user has it."""
+        self.open(with_look(state({"problem": {kind: name}}), worked_step=self.scene.view.worked_step))
 
     def edit_and_replay(self, scene: Scene, gesture: object = None, document: Document | None = None) -> None:
         self.store.edit(scene, gesture, document)
@@ -166,7 +197,6 @@ class Studio(QObject):
         def deliver(result: Result) -> None:
             job.check()
             stage = stage_of(result, scene.view)
-            outlines(result.problem.latex())
             if result.problem.size > 1:
                 camera_of(stage, scene.view.camera)
             if self._needs_raster and previous is None:

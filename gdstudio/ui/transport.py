@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout
 from gdstudio.i18n import _
 from gdstudio.numerals import read_number
 from gdstudio.ui.actions import Actions
-from gdstudio.ui.controls import Choice, Entry, Slider, fill, label, plain_tip, row, tool
+from gdstudio.ui.controls import Choice, Entry, Slider, button_for, fill, label, plain_tip, row, tool
 from gdstudio.ui.playback import SPEEDS
 from gdstudio.ui.readout import Readout
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.theme import icon
-from gdstudio.views.loss import clock_title
 from gdstudio.views.style import LIGHT, Style
+from gdstudio.views.timeline import clock_title
 
 _SCRUB_NOTCHES = 10_000
 
@@ -46,6 +46,7 @@ class Transport(QFrame):
         self.clock.setFixedWidth(122)
         self.speed = Choice(_("Speed"), playback.set_speed)
         self.speed.setFixedWidth(72)
+        self.worked, self.fork = button_for(actions["worked_step"]), button_for(actions["fork"], "framed")
         *moves, loop = self.buttons.values()
         parts = [
             row(*moves, spacing=2),
@@ -56,6 +57,8 @@ class Transport(QFrame):
             self.total,
             self.speed,
             loop,
+            self.worked,
+            self.fork,
         ]
         fill(QVBoxLayout(self), [self.readout, row(*parts, spacing=8)], spacing=4).setContentsMargins(
             10, 7, 10, 7

@@ -8,12 +8,16 @@ from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit
 
 from gdstudio.errors import printable
 from gdstudio.i18n import _
+from gdstudio.scene.edits import with_look
 from gdstudio.scene.model import Scene
 from gdstudio.ui import theme
 from gdstudio.ui.actions import Command, build_menus
+from gdstudio.ui.advisor import Advisor
+from gdstudio.ui.banner import Banner
 from gdstudio.ui.board import GAP, Board
 from gdstudio.ui.controls import column, push, row
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.drawer.drawer import Drawer
 from gdstudio.ui.notice import Notice
 from gdstudio.ui.panels.panel import Panel
 from gdstudio.ui.studio import Studio
@@ -24,6 +28,7 @@ from gdstudio.views.surface.choice import best_painter
 from gdstudio.views.surface.raster import RasterPainter
 
 _USUAL_SIZE = QSize(1440, 900)
+_ROOM_FOR_THE_STEP = 640  # on a lower screen the mountain comes first
 _FRAME = QSize(4, 32)  # what the window manager adds
 
 
@@ -34,15 +39,17 @@ class Window(QMainWindow):
         self.terrain, self.colors = best_painter(), theme.preferred_style()
         self.studio = studio = Studio(scene, path, needs_raster=isinstance(self.terrain, RasterPainter))
         self.documents = Documents(self, studio)
+        self.advisor, self.drawer = Advisor(studio), Drawer(studio)
+        self.banner = Banner(studio, self.advisor)
         dark = Command(
             "dark", _("Dark theme"), "Ctrl+Shift+D", self._toggle_theme, checked=lambda: self.colors is DARK
         )
-        self.commands = build_menus(self, studio, self.documents, dark)
-        self.panel = Panel(studio, self.documents, self.commands)
-        self.board = Board(studio, self.commands, self.terrain)
+        self.commands = build_menus(self, studio, self.documents, self.drawer, self.banner, dark)
+        self.panel = Panel(studio, self.documents, self.advisor, self.commands)
+        self.board = Board(studio, self.commands, self.terrain, self.drawer)
         self.notice = Notice(self.board, studio, self.documents)
         self.transport = Transport(studio, self.commands)
-        desk = column(self.board, self.transport, spacing=GAP)
+        desk = column(self.board, self.banner, self.transport, spacing=GAP)
         desk.setObjectName("desk")
         desk.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setCentralWidget(row(self.panel, desk, spacing=0))
@@ -58,6 +65,8 @@ class Window(QMainWindow):
         self.setWindowIcon(theme.icon("gdstudio"))
         self.setMinimumSize(960, 560)
         self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        if self.height() < _ROOM_FOR_THE_STEP:
+            studio.store.scene = with_look(scene, worked_step=False)
         studio.staged.connect(self._show_title)
         self.documents.changed.connect(self._show_title)
         studio.staged.emit()
@@ -77,6 +86,7 @@ class Window(QMainWindow):
         theme.dress(self, style)
         self.board.set_style(style)
         self.transport.set_style(style)
+        self.banner.set_style(style)
 
     def _toggle_theme(self) -> None:
         self._set_style(LIGHT if self.colors is DARK else DARK)
@@ -103,4 +113,5 @@ class Window(QMainWindow):
             return
         self.hide()
         self.documents.close()
+        self.advisor.close()
         self.studio.close()

@@ -21,6 +21,8 @@ _LARGE = 420  # from this size up, paths and balls are drawn bolder
 
 
 class ContourView(GroundView):
+    from_above = True
+
     def __init__(self, terrain: TerrainPainter) -> None:
         self.terrain = TerrainLayer(terrain)
         self._plot = Plot(QRectF(0, 0, 1, 1), (-1, 1), (-1, 1))

@@ -6,12 +6,10 @@ from PySide6.QtGui import QLinearGradient, QPainter, QPolygonF
 
 from gdstudio.arrays import Floats
 from gdstudio.i18n import _
-from gdstudio.numerals import show
 from gdstudio.study.stage import Frame, Stage
 from gdstudio.study.tracks import CURVE_HEIGHTS
 from gdstudio.views import marks
 from gdstudio.views.ground import GroundView, axis_titles, height_title
-from gdstudio.views.marks import Label
 from gdstudio.views.plot import TICK_SPACING, Plot, room_inside
 from gdstudio.views.style import Style, faded
 from gdstudio.views.ticks import height_ticks, linear_ticks
@@ -58,27 +56,3 @@ class CurveView(GroundView):
                 marks.draw_segments(painter, marks.joined(piece), style.ink, 1.8)
         painter.restore()
         self.draw_futures(painter, frame, style)
-
-    def draw_guides(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
-        captions = super().draw_guides(painter, frame, style)
-        landscape, trace = frame.stage.landscape, frame.stage.traces[frame.selected]
-        step = frame.balls[frame.selected].step
-        theta, slope = trace.path[step], float(landscape.problem.gradient(trace.path[step])[0])
-        # A short piece of the true tangent gives its direction on a compressed scale too.
-        run = np.array([0, 1e-6 * np.ptp(landscape.plane.box)])
-        with np.errstate(all="ignore"):
-            units = landscape.plane.to_unit(theta + run[:, None])
-            touch, ahead = self.project(
-                np.column_stack([units, landscape.heights.of(trace.losses[step] + slope * run)])
-            )
-            reach = (ahead - touch) / np.linalg.norm(ahead - touch) * min(130, self.room.width() / 5)
-        if not (np.isfinite(reach).all() and self.room.contains(*touch)):
-            return captions
-        color, ends = (
-            style.run_color(frame.stage.colors[frame.selected]),
-            np.array([touch - reach, touch + reach]),
-        )
-        painter.setPen(marks.pen(color, 2, dashed=True))
-        painter.drawLine(QPointF(*ends[0]), QPointF(*ends[1]))
-        at = QPointF(*min(ends, key=lambda end: (not self.room.contains(*end), -end[1])))
-        return [*captions, Label(at, _("slope {value}").format(value=show(slope, 3)), color, 2, "plain")]

@@ -9,18 +9,21 @@ from PySide6.QtGui import QColor, QPainter
 
 from gdstudio.arrays import Flags, Floats
 from gdstudio.i18n import _
-from gdstudio.numerals import show
+from gdstudio.numerals import show, subscripted
 from gdstudio.study.estimate import Estimate, quick_form
 from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.tracks import positions
 from gdstudio.views import marks
+from gdstudio.views.guides import GuidePainter
 from gdstudio.views.marks import Label
 from gdstudio.views.plot import Title
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import NORMAL, SMALL, subscripted
+from gdstudio.views.text import NORMAL, SMALL, elided, text_box
 from gdstudio.views.typeset import Typeset
 from gdstudio.views.view import HEADER, MARGIN, View, body_of
 
 _DOTTED_STEPS = 60
+_ROOM_FOR_CAPTIONS = 300
 _OFF_SLICE = 0.03  # as a share of the height
 
 
@@ -62,6 +65,7 @@ def ground_remarks(stage: Stage) -> list[str]:
 class GroundView(View):
     path_width = 3.4
     ball_radius = 7.5
+    from_above = False
     room = QRectF()
     """Where runs and their labels may be drawn."""
     lettering: Sequence[QRectF] = ()
@@ -87,7 +91,7 @@ class GroundView(View):
 
     def draw_heading(self, painter: QPainter, card: QRectF, title: str, stage: Stage, style: Style) -> QRectF:
         """The header with the typeset formula, on a line of its own if it is long. Gives the room below."""
-        line, terms = self.draw_header(painter, card, title, style), stage.result.problem.latex()
+        line, terms = self.draw_header(painter, card, title, style), stage.result.problem.written()
         formula = Typeset(terms, max(line.width(), 60))
         left, top = line.left() + 4, card.top() + max(5, (HEADER - formula.line_height) / 2 + 2)
         if formula.height > formula.line_height:
@@ -127,11 +131,25 @@ class GroundView(View):
         )
         painter.save()
         painter.setClipRect(self.room)
+        painter.setOpacity(0.4 if frame.look.phase else 1)  # so that the phase's drawing stands out
         for run in self._busiest_first:
             self._draw_past(painter, frame, run, style)
-        captions = self.draw_guides(painter, frame, style)
+        painter.setOpacity(1)
+        guides = GuidePainter(painter, self.project, self.room, frame, style)
+        captions = self._draw_guides(guides, frame)
         painter.restore()
         landmarks = []
+        for run, trace in enumerate(stage.traces):
+            if stage.result.scene.runs[run].fork and trace.first <= frame.balls[run].step:
+                place = positions(trace, stage.landscape, slice(trace.first, trace.first + 1))[0]
+                if np.abs(place[:-1]).max() <= 1:
+                    marks.draw_diamond(
+                        painter,
+                        QPointF(*self.project(place)),
+                        0.8 * self.ball_radius,
+                        style.run_color(stage.colors[run]),
+                        style,
+                    )
         for start in stage.starts.values():
             if np.abs(start[:-1]).max() <= 1 + 1e-9:
                 at = QPointF(*self.project(start))
@@ -143,15 +161,21 @@ class GroundView(View):
             at = QPointF(*self.project(stage.optimum))
             marks.draw_star(painter, at, 0.9 * self.ball_radius)
             landmarks.append(Label(at, _("optimum"), style.ink, self.ball_radius, optional=True))
-        named = [*labels, *captions, *landmarks] if self.names_runs else captions
+        named, spots = [*labels, *captions, *landmarks] if self.names_runs else captions, self._spots
+        if frame.look.phase or frame.look.curvature:
+            # The drawing is the subject now, and the names of the runs give way to it.
+            named = [*captions, *(each._replace(optional=True) for each in labels if self.names_runs)]
+            spots = np.repeat(
+                marks.spots_along(np.concatenate([np.empty((0, 2, 2)), *guides.drawn]), 6), 2, axis=0
+            )
         marks.draw_labels(
             painter,
             named,
             self.room,
             style,
             NORMAL if self.names_runs else SMALL,
-            self._spots,
-            self.lettering,
+            spots,
+            [*self.lettering, *self._write_remarks(painter, frame, style)],
         )
         painter.restore()
 
@@ -182,7 +206,7 @@ class GroundView(View):
         stage, labels, drawn = frame.stage, [], list[tuple[QPointF, list[QColor]]]()
         for run in frame.order:
             ball, color, title = frame.balls[run], style.run_color(stage.colors[run]), stage.titles[run]
-            if ball.position is None:
+            if ball.position is None or (ball.step < stage.result.branchings[run] and run != frame.selected):
                 continue
             at = QPointF(*self.project(ball.position))
             radius, remark = self.ball_radius, ""
@@ -215,44 +239,21 @@ class GroundView(View):
         painter.drawLine(QLineF(*self.project(position), *self.project(shadow)))
         return True
 
-    def draw_guides(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
-        guides, ball = frame.guides, frame.balls[frame.selected]
-        color, captions = style.run_color(frame.stage.colors[frame.selected]), []
-        if guides.model is not None and len(guides.model) and ball.on_map:
-            segments = self.project(guides.model)
-            marks.draw_segments(painter, segments, faded(style.paper, 0.6), 3)
-            marks.draw_segments(painter, segments[np.arange(len(segments)) % 3 < 2], color, 1.5)
-            inside = [
-                point
-                for point in segments[::4, 0].tolist()
-                if self.room.adjusted(20, 20, -20, -20).contains(*point)
-            ]
-            if inside and self.names_runs:
-                at = QPointF(*min(inside, key=lambda point: point[1]))
-                captions.append(Label(at, _("quadratic model"), color, 2, "plain", optional=True))
-        if guides.trials is not None and len(guides.trials):
-            places = [QPointF(*point) for point in self.project(guides.trials).tolist()]
-            for at in places:
-                marks.draw_ring(painter, at, 0.4 * self.ball_radius, color, style.paper)
-            if self.names_runs:
-                captions.append(
-                    Label(
-                        max(places, key=lambda at: QLineF(places[0], at).length()),
-                        _("trials"),
-                        color,
-                        4,
-                        "plain",
-                        optional=True,
-                    )
-                )
-        if guides.slopes is not None and ball.position is not None and ball.on_map:
-            tail = self.project(ball.position)
-            ends = self.project(ball.position + np.pad(guides.slopes, [(0, 0), (0, 1)]) * 0.36)
-            for end, ink, name in zip(
-                ends, (color, QColor(style.ink)), (_("batch"), _("all rows")), strict=True
-            ):
-                arrow = marks.arrows(tail[None], (end - tail)[None], 8)
-                marks.draw_segments(painter, arrow, style.paper, 4)
-                marks.draw_segments(painter, arrow, ink, 2)
-                captions.append(Label(QPointF(*end), name, ink, 2, "plain", optional=True))
-        return captions
+    def _draw_guides(self, guides: GuidePainter, frame: Frame) -> list[Label]:
+        minor = [*guides.model(), *guides.trials(0.4 * self.ball_radius)]
+        captions = guides.batch() + guides.strokes(
+            [each for each in frame.sketch.strokes if each.flat or not self.from_above]
+        )
+        roomy = min(self.room.width(), self.room.height()) > _ROOM_FOR_CAPTIONS
+        if self.names_runs:
+            return [each._replace(optional=each.optional or not roomy) for each in captions] + minor
+        return [each._replace(optional=True) for each in captions if roomy or each.optional]
+
+    def _write_remarks(self, painter: QPainter, frame: Frame, style: Style) -> list[QRectF]:
+        """In the room's top corner. Gives the boxes that they take."""
+        boxes = []
+        for row, remark in enumerate(frame.sketch.remarks if self.names_runs else ()):
+            text, y = elided(remark, self.room.width() - 20, SMALL), self.room.top() + 11 + 19 * row
+            boxes.append(text_box(text, self.room.right() - 10, y, SMALL, anchor=1).adjusted(-5, -2, 5, 2))
+            marks.draw_tag(painter, boxes[-1], text, style.ink, style, SMALL, "plain")
+        return boxes

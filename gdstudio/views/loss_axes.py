@@ -77,12 +77,12 @@ class LossAxes:
             span *= _ZOOM_OUT
         return span if 1.5 * span < self._last else self._last
 
-    def of(self, losses: Floats) -> Floats:
+    def of(self, values: Floats) -> Floats:
         if not self.log:
-            return losses.clip(-1e300, 1e300)
+            return values.clip(-1e300, 1e300)
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(
-                losses >= self._base, np.maximum(np.log10(losses - self._base), self._floor), -1e3
+                values >= self._base, np.maximum(np.log10(values - self._base), self._floor), -1e3
             )
 
 

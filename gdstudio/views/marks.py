@@ -89,6 +89,15 @@ def draw_cross(painter: QPainter, at: QPointF, radius: float, color: QColor | st
     draw_segments(painter, arms, color, 0.5 * radius)
 
 
+def draw_diamond(painter: QPainter, at: QPointF, radius: float, color: QColor, style: Style) -> None:
+    """A fork's mark."""
+    painter.setPen(pen(color, 1.8))
+    painter.setBrush(QColor(style.paper))
+    painter.drawPolygon(
+        QPolygonF([at + QPointF(x, y) * radius for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))])
+    )
+
+
 def draw_star(painter: QPainter, at: QPointF, radius: float) -> None:
     """The optimum's mark."""
     turns = [(radius * (0.45 if k % 2 else 1), k * math.pi / 5) for k in range(10)]
@@ -179,10 +188,17 @@ def draw_labels(
         taken.append(box)
         placed.append((label, text, box))
     for label, text, box in placed:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(faded(style.paper, 0.86))
-        painter.drawRoundedRect(box, 5, 5)
-        write(painter, text, box.left() + 5, box.center().y(), label.color, size, label.face)
+        draw_tag(painter, box, text, label.color, style, size, label.face)
+
+
+def draw_tag(
+    painter: QPainter, box: QRectF, text: str, color: QColor | str, style: Style, size: int, face: Face
+) -> None:
+    """Text that can be read over anything."""
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(style.paper, 0.86))
+    painter.drawRoundedRect(box, 5, 5)
+    write(painter, text, box.left() + 5, box.center().y(), color, size, face)
 
 
 def draw_table(

@@ -2,28 +2,23 @@
 
 import unicodedata
 from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPainter
 
 from gdstudio.files import ASSETS
+from gdstudio.numerals import subscripted
 
 Face = Literal["plain", "bold", "math"]
 SMALL, NORMAL, SYMBOL = 12, 13, 17
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def load_fonts() -> None:
     if "STIX Two Math" in QFontDatabase.applicationFontFamilies(2):
         return
-    package = find_spec("ziamath")
-    assert package is not None
-    for folder in (ASSETS / "fonts", Path(str(package.origin)).parent / "fonts"):
-        for path in sorted(folder.glob("*.[ot]tf")):
-            QFontDatabase.addApplicationFont(str(path))
+    for path in sorted((ASSETS / "fonts").glob("*.[ot]tf")):
+        QFontDatabase.addApplicationFont(str(path))
     font.cache_clear()
 
 
@@ -35,10 +30,6 @@ def font(size: int = NORMAL, face: Face = "plain") -> QFont:
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)  # widths then hold at any scale
     result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     return result
-
-
-def subscripted(name: str) -> str:
-    return name.translate(_LOWERED)
 
 
 def italic(name: str) -> str:

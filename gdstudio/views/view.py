@@ -24,6 +24,8 @@ class View(ABC):
 
     controls_width = 0.0
     """Room to leave free in the header's right corner."""
+    moves = True
+    """Whether it has a moving layer at all."""
     names_runs = False
     """Whether the runs are labelled here. One view on a page is enough."""
 

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gdstudio import FormulaError, InputError
+from gdstudio.expr.transcribe import as_latex
 from gdstudio.problems.formula import Formula
-from gdstudio.views.typeset import outlines
+from gdstudio.views.typeset import set_math
 
 x, y = 0.7, 1.9
 READINGS = {
@@ -64,7 +65,7 @@ READINGS = {
 def test_reads_formulas_as_people_write_them(text, value):
     formula = Formula(text)
     assert formula.loss(np.array([x, y][: formula.size])) == pytest.approx(value, rel=1e-13)
-    assert all(term.width > 0 for term in outlines(formula.latex()))
+    assert all(set_math(term).width > 0 for term in formula.written())
 
 
 @pytest.mark.parametrize(
@@ -114,14 +115,14 @@ def test_a_tower_of_powers_overflows_at_once():
 @pytest.mark.parametrize(
     ("text", "latex"),
     [
-        ("1/2x", r"\frac{1}{2} x"),
-        ("e^2x", "{e}^{2} x"),
+        ("1/2x", r"\frac{1}{2}x"),
+        ("e^2x", "e^{2}x"),
         ("log x", r"\mathrm{ln}(x)"),
-        ("(-x)^2", "{({-}x)}^{2}"),
+        ("(-x)^2", "(-x)^{2}"),
     ],
 )
 def test_the_echo_shows_the_reading(text, latex):
-    assert Formula(text).latex() == (f"f(x) = {latex}",)
+    assert [as_latex(term) for term in Formula(text).written()] == [f"f(x) = {latex}"]
 
 
 PIECES = [*"xyeπθ0123456789.+-*/^()|,= ²_{}\\√", "sin", "log", "max", "frac", "log10", "f(x)=", "ς", "½"]
@@ -137,5 +138,5 @@ def test_any_text_is_read_or_refused(text):
     else:
         start = 0
         assert formula.hessian(np.ones(formula.size)).shape == (formula.size, formula.size)
-        assert outlines(formula.latex())
+        assert all(set_math(term).width > 0 for term in formula.written())
     assert 0 <= start <= len(text)

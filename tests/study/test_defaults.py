@@ -95,7 +95,11 @@ def test_a_function_that_is_nowhere_defined_is_refused():
 def test_changing_one_step_size_reruns_one_run_and_leaves_the_ground():
     before = gdstudio.run()
     after = compute(with_run(before.scene, 1, lr=0.011), before)
-    assert [new is old for new, old in zip(after.runs, before.runs, strict=True)] == [True, False, True]
+    assert [new.trace is old.trace for new, old in zip(after.runs, before.runs, strict=True)] == [
+        True,
+        False,
+        True,
+    ]
     assert stage_of(after, after.scene.view).landscape is stage_of(before, before.scene.view).landscape
     assert compute(replace(before.scene, steps=3), before).runs[0].steps == 3
 

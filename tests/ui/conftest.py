@@ -24,7 +24,12 @@ class User:
 
     def settle(self):
         self.bot.waitUntil(
-            lambda: self.studio.progress is None and not self.window.documents.loading, timeout=90_000
+            lambda: (
+                self.studio.progress is None
+                and not self.window.documents.loading
+                and not self.window.advisor.busy
+            ),
+            timeout=90_000,
         )
         QApplication.processEvents()
 

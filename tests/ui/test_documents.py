@@ -36,7 +36,7 @@ def test_a_dropped_table_is_fitted(launch, table_file):
     user = launch()
     drop(user, table_file(LINE))
     assert user.runs[0].theta == pytest.approx([1, 2])
-    assert list(user.window.board.cards) == ["surface", "fit", "contour", "loss"]
+    assert list(user.window.board.cards) == ["surface", "fit", "contour", "loss", "step"]
     assert user.window.windowTitle() == "table.csv — gdstudio"
 
 
@@ -64,7 +64,10 @@ def test_a_saved_scene_keeps_the_camera_the_views_and_the_playhead(launch, tmp_p
     other = launch("bowl")
     through_dialog(other, "open", tmp_path / "talk.toml")
     assert other.studio.scene_to_save() == user.studio.scene_to_save()
-    assert (other.studio.playback.time, list(other.window.board.cards)) == (17, ["surface", "contour"])
+    assert (other.studio.playback.time, list(other.window.board.cards)) == (
+        17,
+        ["surface", "contour", "step"],
+    )
 
 
 def test_closing_over_a_changed_file_asks_first(launch, tmp_path, monkeypatch):
@@ -131,6 +134,8 @@ def test_normalising_turns_the_valley_into_a_bowl_by_degrees(launch, qtbot):
     qtbot.waitUntil(lambda: user.studio.playback.playing)
     assert len(grounds) > 3
     assert user.studio.frame.stage.regression.condition_number == pytest.approx(1)
+    assert "in the file's own units" in user.readout()
+    user.press("W")
     assert "as walked, normalised" in user.readout()
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 from support import coloured
 
 from gdstudio.views.style import DARK
@@ -51,7 +51,7 @@ def test_an_error_points_at_the_spot_and_keeps_the_picture(launch):
 def test_one_variable_is_a_curve(launch):
     user = launch()
     user.choose(user.panel.problem.function, "Parabola")
-    assert list(user.window.board.cards) == ["surface", "loss"]
+    assert list(user.window.board.cards) == ["surface", "loss", "step"]
     card = user.card("surface")
     user.click(card, spot(card, 0.5, 0.5))
     assert user.runs[0].path[0] == pytest.approx([1.5], abs=0.03)
@@ -197,7 +197,7 @@ def test_orbit_zoom_and_reset(launch):
         ),
     )
     assert user.scene.view.camera.zoom > 1
-    user.click(card.button)
+    user.click(card.controls.findChild(QToolButton))
     assert user.scene == first
 
 
@@ -209,7 +209,7 @@ def test_view_switches_change_the_picture(launch, keys, name):
     user.press(keys)
     assert (np.abs(user.sees(name) - before).max(axis=-1) > 40).mean() > 0.02
     user.press("1")
-    assert list(user.window.board.cards) == ["contour", "loss"]
+    assert list(user.window.board.cards) == ["contour", "loss", "step"]
 
 
 def test_the_dark_theme_is_remembered(launch):

@@ -114,12 +114,11 @@ def _descend(
         turns = (rows + data.batch - 1) // data.batch
         turn = begin % turns
         first = (begin // turns * rows + turn * data.batch) % len(data.order)
-    if begin == 0:
-        play_section(code, sections, wiring.SETUP, registers, live)
+    play_section(code, sections, wiring.SETUP, registers, live)
 
     k = begin
     while k < end:
-        if program.scalars[wiring.FACTOR] and live == 1 and len(record):
+        if program.scalars[wiring.FACTOR] and live == 1 and record.shape[1] == size:
             k, first, turn = _coast(
                 program, data, lanes, k, min(end - 1, program.steps), first, turn, record[k - begin :]
             )

@@ -130,7 +130,7 @@ def _search_line(
 
 
 @helper
-def _conjugate(own: Floats, scratch: Floats, size: int) -> None:
+def _conjugate(own: Floats, scratch: Floats, size: int) -> float:
     """Polak and Ribière's direction, started afresh whenever it would not go downhill."""
     last_gradient, last_step = own[size : 2 * size], own[2 * size : 3 * size]
     gradient, step = scratch[GIVEN], scratch[STEP]
@@ -140,6 +140,8 @@ def _conjugate(own: Floats, scratch: Floats, size: int) -> None:
     if share > 0 and _dot(scratch[SPARE], gradient) > 0:
         for i in range(size):
             step[i] = scratch[SPARE, i]
+        return share
+    return 0.0
 
 
 @helper
@@ -191,8 +193,9 @@ def step_function(
         own = registers[memory + wiring.VECTOR_MEMORY :, lane]
         last_length = registers[memory + wiring.LAST_LENGTH, lane]
         guess = last_length if last_length > 0 else registers[program.scalars[wiring.FIRST_TRIAL], lane]
-        if program.search == Search.CONJUGATE.value and last_length > 0:
-            _conjugate(own, scratch, size)
+        if program.search == Search.CONJUGATE.value:
+            share = _conjugate(own, scratch, size) if last_length > 0 else 0.0
+            registers[memory + wiring.LAST_SHARE, lane] = share
         elif program.search == Search.BFGS.value and _bfgs(own, scratch, size, last_length == 0):
             guess = 1.0
         for trial in range(wiring.TRIALS_KEPT):

@@ -6,12 +6,11 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gdstudio.i18n import _, ngettext
-from gdstudio.numerals import read_whole_number
+from gdstudio.numerals import read_whole_number, subscripted
 from gdstudio.problems.points import Recipe
 from gdstudio.scene.checks import check_recipe
 from gdstudio.scene.edits import with_columns, with_problem, with_recipe
 from gdstudio.scene.presets import presets
-from gdstudio.scene.statement import state
 from gdstudio.ui.controls import (
     Choice,
     Dial,
@@ -27,7 +26,7 @@ from gdstudio.ui.controls import (
 )
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.studio import Studio
-from gdstudio.views.text import SMALL, elided, subscripted
+from gdstudio.views.text import SMALL, elided
 
 _SUMMARY_WIDTH = 236
 
@@ -75,7 +74,7 @@ class DataControls(QWidget):
 
     def _choose_dataset(self, name: str | None) -> None:
         if name:
-            self._studio.open(state({"problem": {"dataset": name}}))
+            self._studio.open_built_in("dataset", name)
 
     def _scatter(self, value: float | None, gesture: object) -> None:
         self._remake(gesture, noise=Recipe().noise if value is None else value)

@@ -4,15 +4,18 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gdstudio.engine.methods import METHODS, NOISE, Parameter
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.i18n import _
-from gdstudio.numerals import power_of_ten_below, read_numbers, read_whole_number
-from gdstudio.scene.edits import with_method, with_parameter, with_run
+from gdstudio.numerals import power_of_ten_below, read_numbers, read_whole_number, show
+from gdstudio.scene.edits import with_method, with_own_start, with_parameter, with_run
 from gdstudio.scene.model import Scene
-from gdstudio.ui.controls import Choice, Dial, Field, Fold, column, fill, label, row
+from gdstudio.ui.actions import Actions
+from gdstudio.ui.advisor import Advisor
+from gdstudio.ui.controls import Choice, Dial, Field, Fold, button_for, column, fill, label, row
 from gdstudio.ui.panels.problem import listed
 from gdstudio.ui.store import same_ground
 from gdstudio.ui.studio import Studio
@@ -21,9 +24,9 @@ _RARE_KEYS = ("eps",)
 
 
 class MethodSection(QWidget):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Studio, advisor: Advisor, actions: Actions) -> None:
         super().__init__()
-        self._studio, store = studio, studio.store
+        self._studio, self._advisor, store = studio, advisor, studio.store
         self._spans: dict[str, tuple[float, float]] = {}
         self._spans_of: Scene | None = None
         self.method = Choice(_("Method"), self._choose_method)
@@ -52,21 +55,47 @@ class MethodSection(QWidget):
             _("Label"), _("The run's name in the pictures."), lambda text: self._set(label=text), 150
         )
         start_tip = _("A start for this run alone. Empty it to share the others'.")
-        self.start = Field(
-            _("Own start"), start_tip, lambda text: self._set(start=read_numbers(text) if text else None), 150
-        )
+        self.start = Field(_("Own start"), start_tip, self._set_start, 150)
+        fork_tip = _("Up to this step it is the run that it was forked from, whatever you change here.")
+        self.fork = Field(_("Forks at step"), fork_tip, self._move_fork)
+        self.own_rule = button_for(actions["own_rule"])
         self._common, self._rare = column(spacing=4), column(spacing=4)
         schedule = row(label(_("Schedule")), None, self.schedule)
         self.more = Fold(_("Schedule, noise, more"), schedule, self.noise, self._rare, self.name, self.start)
         parts = [
-            label(_("SELECTED RUN"), "heading"),
+            row(label(_("SELECTED RUN"), "heading"), None, self.own_rule),
             self.method,
+            self.fork,
             self.lr,
             self._common,
             self.batch,
             self.more,
         ]
         fill(QVBoxLayout(self), parts, spacing=4)
+        self.own_rule.setFixedHeight(17)
+        advisor.changed.connect(self._show_limit)
+
+    def _set_start(self, text: str) -> None:
+        scene = self._studio.scene
+        self._studio.store.edit(with_own_start(scene, scene.selected, read_numbers(text) if text else None))
+
+    def _move_fork(self, text: str) -> None:
+        scene = self._studio.scene
+        if fork := scene.runs[scene.selected].fork:
+            self._set(fork=replace(fork, step=read_whole_number(text)))
+
+    def _show_limit(self) -> None:
+        limit = self._advisor.limits.get(self._studio.scene.selected)
+        if limit is None:
+            self.lr.mark_from(None)
+            return
+        tip = _("From α = {limit} on, the run is unstable. This follows from the curvature.")
+        if not limit.exact:
+            tip = _("From about α = {limit} on, trial runs from this start do not settle.")
+        text = show(limit.lr, 3)
+        self.lr.mark_from(
+            limit.lr, _("limit {limit}").format(limit="≈" * (not limit.exact) + text), tip.format(limit=text)
+        )
 
     def _set(self, gesture: object = None, **changes: Any) -> None:
         scene = self._studio.scene
@@ -94,6 +123,7 @@ class MethodSection(QWidget):
             layout = (self._rare if parameter.key in _RARE_KEYS else self._common).layout()
             assert layout is not None
             layout.addWidget(dial)
+            dial.show()
         return self.dials[parameter]
 
     def _lr_span(self, unit: str, lr: float) -> tuple[float, float]:
@@ -108,8 +138,9 @@ class MethodSection(QWidget):
     def refresh(self) -> None:
         scene, result, stage = self._studio.scene, self._studio.result, self._studio.stage
         run, data = scene.runs[scene.selected], scene.problem.table is not None
-        method = METHODS[run.method]
+        method = run.definition
         usable = [each for each in METHODS.values() if data or not each.batch or each is method]
+        usable += [method] if run.rule else []
         titles = {"gd": _("Batch gradient descent")} if data and run.batch is None else {}
         self.method.show_options(
             [(each.name, titles.get(each.name, _(each.title)), _(each.summary)) for each in usable],
@@ -124,12 +155,17 @@ class MethodSection(QWidget):
         if lr := run.lr or chosen:
             self.lr.span(*self._lr_span(method.lr_unit, lr), logarithmic=True)
         self.lr.show_value(run.lr, chosen)
-        self.lr.setVisible(method.lr_unit != "trial")
+        self.lr.setVisible(method.lr_unit != "trial" and method.rule.reads("lr"))
+        self._show_limit()
+        self.fork.setVisible(run.fork is not None)
+        self.fork.entry.show_value(str(run.fork.step) if run.fork else "")
 
         for parameter in method.parameters:
             self._dial(parameter).show_value(dict(run.parameters).get(parameter.key, parameter.default))
-        for parameter, dial in self.dials.items():
-            dial.setVisible(parameter in method.parameters)
+        for parameter in self.dials.keys() - method.parameters:
+            dial = self.dials.pop(parameter)
+            dial.hide()
+            dial.deleteLater()
         for group in (self._common, self._rare):
             group.setVisible(any(not dial.isHidden() for dial in group.findChildren(Dial)))
 
@@ -143,4 +179,4 @@ class MethodSection(QWidget):
             self.noise.span(0, max(float(f"{3 * np.median(np.abs(slopes)):.1g}"), run.noise) or 1.0)
         self.noise.show_value(run.noise)
         self.name.entry.show_value(run.label, _(method.title))
-        self.start.entry.show_value(listed(run.start), _("shared"))
+        self.start.entry.show_value(listed(scene.root(run).start), _("shared"))

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from gdstudio.i18n import _
-from gdstudio.numerals import editable, read_numbers
+from gdstudio.numerals import editable, read_numbers, subscripted
 from gdstudio.scene.checks import check
 from gdstudio.scene.edits import with_problem
 from gdstudio.scene.model import Scene
 from gdstudio.scene.presets import OPENING, presets
-from gdstudio.scene.statement import state
 from gdstudio.study.planning import problem_of, start_of, stated_box
 from gdstudio.ui.controls import Choice, Field, Fold, column, fill, label, switch, tool
 from gdstudio.ui.documents import Documents
@@ -22,7 +21,6 @@ from gdstudio.ui.panels.draws import DrawControls
 from gdstudio.ui.panels.formula import FormulaBox
 from gdstudio.ui.store import Document
 from gdstudio.ui.studio import Studio
-from gdstudio.views.text import subscripted
 
 _FIRST_DATASET = "line-points"
 
@@ -92,15 +90,13 @@ class ProblemSection(QWidget):
                 scene, document = self._last[data]
                 self._studio.edit_and_replay(scene, document=document)
             else:
-                self._studio.open(
-                    state({"problem": {"dataset": _FIRST_DATASET} if data else {"function": OPENING}})
-                )
+                self._studio.open_built_in(*(("dataset", _FIRST_DATASET) if data else ("function", OPENING)))
         self.refresh()
 
     def _choose_function(self, name: str | None) -> None:
         if name:
-            self._studio.open(state({"problem": {"function": name}}))
-            self.formula.show_formula(self._studio.scene.problem.formula or "", force=True)
+            self._studio.open_built_in("function", name)
+            self.formula.show_text(self._studio.scene.problem.formula or "", force=True)
 
     def _set(self, key: str, text: str) -> None:
         changes: dict[str, Any] = {key: read_numbers(text) if text else None}
@@ -132,7 +128,7 @@ class ProblemSection(QWidget):
             options = [(name, _(each.title), _(each.summary)) for name, each in presets("functions").items()]
             own = [] if spec.function else [(None, _("Your formula"), "")]
             self.function.show_options([*own, *options], spec.function)
-            self.formula.show_formula(spec.formula or "")
+            self.formula.show_text(spec.formula or "")
         self.slice.refresh()
         known = stage if settled else None
         if known:

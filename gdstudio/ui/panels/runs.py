@@ -17,6 +17,7 @@ from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.study.result import run_titles, status_text
 from gdstudio.ui.actions import Actions
+from gdstudio.ui.advisor import Advisor
 from gdstudio.ui.controls import described, fill, label, plain_tip, row, tool
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import LIGHT
@@ -27,9 +28,9 @@ _ROWS_IN_SIGHT = 5.5
 
 
 class _RunRow(QStyledItemDelegate):
-    def __init__(self, studio: Studio, parent: QWidget) -> None:
+    def __init__(self, studio: Studio, advisor: Advisor, parent: QWidget) -> None:
         super().__init__(parent)
-        self._studio, self.style = studio, LIGHT
+        self._studio, self._advisor, self.style = studio, advisor, LIGHT
 
     def outcome(self, run: int) -> tuple[str, str]:
         """The text beside a run's name, and its colour. A fit gives its distance until it is done."""
@@ -41,6 +42,14 @@ class _RunRow(QStyledItemDelegate):
         if distance is not None and (step < trace.steps or trace.status == Status.STEP_LIMIT):
             return _("{distance} from ★").format(distance=show(distance, 3)), self.style.muted
         ink = self.style.warning if trace.status == Status.DIVERGED else self.style.muted
+        found = self._advisor.findings[run] if self._advisor.result is result else []
+        if tag := {
+            "local-minimum": _("local"),
+            "saddle": _("saddle"),
+            "plateau": _("plateau"),
+            "stopped-early": _("too early"),
+        }.get(found[0].code if found else ""):
+            return f"{tag} · {trace.steps:,}", self.style.warning
         return f"{status_text(trace.status)} · {trace.steps:,}", ink
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
@@ -68,13 +77,13 @@ class _RunRow(QStyledItemDelegate):
 
 
 class RunsSection(QWidget):
-    def __init__(self, studio: Studio, actions: Actions) -> None:
+    def __init__(self, studio: Studio, advisor: Advisor, actions: Actions) -> None:
         super().__init__()
         self._studio = studio
         self.list = described(QListWidget(), _("Runs"))
         self.list.setObjectName("runs")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.rows = _RunRow(studio, self.list)
+        self.rows = _RunRow(studio, advisor, self.list)
         self.list.setItemDelegate(self.rows)
         self.list.currentRowChanged.connect(lambda index: studio.store.look(selected=max(index, 0) + 1))
         tip = _("Race another method; there is room for {count}.").format(count=limits.RUNS)
@@ -86,6 +95,7 @@ class RunsSection(QWidget):
         buttons = row(self.add, None, self.copy, self.remove, spacing=0)
         fill(QVBoxLayout(self), [label(_("RUNS"), "heading"), self.list, buttons], spacing=3)
         studio.framed.connect(self._follow_playhead)
+        advisor.changed.connect(self.list.viewport().update)
 
     def _follow_playhead(self) -> None:
         if self._studio.scene.problem.table is not None:

@@ -1,0 +1,151 @@
+"""The selected run's steps, and the rows of its gradient. Only the cells in sight are worked out."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QVBoxLayout, QWidget
+
+from gdstudio.engine.plan import Trace
+from gdstudio.i18n import _
+from gdstudio.study.rows import RowTable
+from gdstudio.study.steps import step_cells, step_headings
+from gdstudio.ui.controls import described, fill, label, set_note
+from gdstudio.ui.studio import Studio
+from gdstudio.views.text import SMALL, font, width_of
+
+_Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+_SHOWN, _ALIGNMENT, _FONT = (
+    Qt.ItemDataRole.DisplayRole,
+    Qt.ItemDataRole.TextAlignmentRole,
+    Qt.ItemDataRole.FontRole,
+)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.headings: list[str] = []
+        self.count, self.bold_row = 0, -1
+        self._line: Callable[[int], list[str]] = lambda row: []
+
+    def show_lines(self, headings: list[str], count: int, line: Callable[[int], list[str]]) -> bool:
+        """True if the table has changed its shape."""
+        reshaped = (headings, count) != (self.headings, self.count)
+        if reshaped:
+            self.beginResetModel()
+        self.headings, self.count, self._line = headings, count, lru_cache(maxsize=128)(line)
+        if reshaped:
+            self.endResetModel()
+        return reshaped
+
+    def rowCount(self, parent: _Index = _TOP) -> int:
+        return self.count
+
+    def columnCount(self, parent: _Index = _TOP) -> int:
+        return len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _SHOWN) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return None
+        return self.headings[section] if role == _SHOWN else _RIGHT if role == _ALIGNMENT else None
+
+    def data(self, index: _Index, role: int = _SHOWN) -> Any:
+        if role == _SHOWN:
+            return self._line(index.row())[index.column()]
+        if role == _FONT and index.row() == self.bold_row:
+            return font(SMALL, "bold")
+        return _RIGHT if role == _ALIGNMENT else None
+
+
+class _TablePage(QWidget):
+    def __init__(self, studio: Studio, name: str) -> None:
+        super().__init__()
+        self._studio, self._shown = studio, object()
+        self.grid, self.note = described(QTableView(), name), label(role="note")
+        self.cells = _Cells(self.grid)
+        self.grid.setObjectName("numbers")
+        self.grid.setModel(self.cells)
+        self.grid.setShowGrid(False)
+        self.grid.setWordWrap(False)
+        self.grid.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.grid.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.grid.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.grid.setTabKeyNavigation(False)
+        rows = self.grid.verticalHeader()
+        rows.hide()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setMinimumSectionSize(21)
+        rows.setDefaultSectionSize(21)
+        fill(QVBoxLayout(self), [self.grid, self.note], spacing=4)
+        studio.framed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    def _follow(self) -> None:
+        if self.isVisible() and (frame := self._studio.frame):
+            self._show_step(frame.stage.traces[frame.selected], frame.balls[frame.selected].step)
+
+    def _show_step(self, trace: Trace, step: int) -> None:
+        raise NotImplementedError
+
+    def _fill(self, headings: list[str], count: int, line: Callable[[int], list[str]]) -> None:
+        """Columns only ever widen under one set of headings, so that they hold still while the run plays."""
+        fresh, self._headings = headings != self.cells.headings, headings
+        reshaped = self.cells.show_lines(headings, count, line)
+        samples = [headings, *map(line, {0, min(1, count - 1), count // 2, count - 1})]
+        needs = [
+            round(max(width_of(cell, SMALL, "bold") for cell in column)) + 10
+            for column in zip(*samples, strict=True)
+        ]
+        self._widths: list[int] = needs if fresh else list(map(max, needs, self._widths))
+        spare = max(0, self.width() - 12 - sum(self._widths)) // len(needs)
+        for column, width in enumerate(self._widths):
+            if reshaped or self.grid.columnWidth(column) < width:
+                self.grid.setColumnWidth(column, width + spare)
+        self.grid.viewport().update()
+
+
+class StepsPage(_TablePage):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio, _("Steps"))
+        self._following = False
+        self.note.setText(_("Click a row to go to that step."))
+        self.grid.selectionModel().currentRowChanged.connect(self._go)
+
+    def _go(self, index: QModelIndex) -> None:
+        if index.isValid() and not self._following:
+            self._studio.go_to_step(index.row())
+
+    def _show_step(self, trace: Trace, step: int) -> None:
+        self._following = True
+        if trace is not self._shown:
+            self._shown = trace
+            self._fill(step_headings(trace), trace.steps + 1, lambda row: step_cells(trace, row))
+        if self.grid.currentIndex().row() != step:
+            across = self.grid.horizontalScrollBar().value()
+            self.grid.setCurrentIndex(self.cells.index(step, 0))
+            self.grid.horizontalScrollBar().setValue(across)
+        self._following = False
+
+
+class RowsPage(_TablePage):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio, _("Rows"))
+        self.cells.bold_row = 0
+
+    def _show_step(self, trace: Trace, step: int) -> None:
+        if (trace, step) != self._shown and self._studio.stage and self._studio.stage.regression:
+            self._shown, table = (trace, step), RowTable(trace, step)
+            self._fill(
+                table.headings,
+                table.count + 1,
+                lambda row: table.cells(row - 1, row)[0] if row else table.total(),
+            )
+            message = _("At step {step:,}, the rows' contributions add up to the gradient.")
+            set_note(self.note, f"{message.format(step=step)} {table.remark}")
