@@ -89,6 +89,8 @@ class Cures:
             for schedule in ("cosine", "exponential"):
                 if (lr, schedule) != (plan.lr, plan.schedule):
                     yield self._with(lr=lr, schedule=schedule)
+        if plan.noise:
+            yield self._with(noise=_two_digits(plan.noise / 10), schedule="cosine")
         if self._case.regression and plan.batch:
             rows = len(self._case.regression.rows)
             yield from (self._with(batch=size) for size in dict.fromkeys((min(16 * plan.batch, rows), rows)))

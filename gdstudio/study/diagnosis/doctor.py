@@ -75,7 +75,17 @@ class _Search:
         for changed, after in others[:2] if len(seen) < _MOST_CHANGES else ():
             if further := self.cure(changed, after, seen):
                 return further
-        return None
+        # The fault itself can still be cured where the run has a second that nothing cures.
+        better = (
+            changed
+            for changed, after in others
+            if after.trace.status != Status.DIVERGED and after.last < min(case.first, case.last)
+        )
+        return (
+            next(better, None)
+            if seen in (("step-too-large",), ("stopped-early",), ("unscaled-features",))
+            else None
+        )
 
 
 def faults_of(scene: Scene, trace: Trace) -> list[Diagnosis]:
