@@ -1,20 +1,24 @@
 """gdstudio from Python. Nothing here imports Qt until something is drawn."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from gdstudio.errors import InputError
+from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.numerals import read_size
-from gdstudio.problems.table.read import Progress, unheard
+from gdstudio.output import formats
+from gdstudio.output.options import Options, read_build
+from gdstudio.problems.table.read import unheard
 from gdstudio.scene.file import is_scene_file, open_source, save_scene
 from gdstudio.scene.model import Scene
 from gdstudio.scene.presets import OPENING, preset_name, presets
-from gdstudio.scene.statement import PROBLEM_KEYS, SOURCE_KEYS, named_columns, state
+from gdstudio.scene.statement import PROBLEM_KEYS, SOURCE_KEYS, named_columns, state, typed
 from gdstudio.study import result as results
 from gdstudio.study.compute import compute
 
@@ -25,9 +29,11 @@ class Result(results.Result):
     """What `run` gives. In a notebook it shows itself as a picture."""
 
     def _repr_png_(self) -> bytes:
-        from gdstudio.output.still import Picture, png_bytes
+        from gdstudio.output.shoot import Shoot
+        from gdstudio.output.still import png_of
 
-        return png_bytes(self, Picture(size=(1280, 720)))
+        page, frame = Shoot(self, Options(size=(1280, 720))).shots()[0]
+        return png_of(page.image(frame))
 
 
 def _plain(value: Any) -> Any:
@@ -109,26 +115,54 @@ def run(
     return Result(done.scene, done.problem, done.start, done.epsilon, done.runs)
 
 
+def export_options(
+    view: str | Sequence[str] | None = None,
+    size: tuple[int, int] | str | None = None,
+    build: str | Iterable[int] | None = None,
+    **others: Any,
+) -> Options:
+    names = view.split(",") if isinstance(view, str) else view
+    steps = (
+        read_build(build)
+        if isinstance(build, str)
+        else None
+        if build is None
+        else _plain(list(islice(build, 9_999)))
+    )
+    statement = {
+        "views": None if names is None else [str(name).strip() for name in names],
+        "size": None if size is None else read_size(size),
+        "build": steps,
+        **_plain(others),
+    }
+    given = {key: value for key, value in statement.items() if value is not None}
+    return Options(**{key: typed(value, Options.__annotations__[key], key) for key, value in given.items()})
+
+
 def export(
     result: results.Result,
     path: Source,
     *,
     view: str | Sequence[str] | None = None,
-    size: tuple[int, int] | str = (1920, 1080),
+    preset: str = "slide",
+    size: tuple[int, int] | str | None = None,
     step: float | None = None,
+    build: str | Iterable[int] | None = None,
+    phases: bool = False,
     theme: str = "light",
     transparent: bool = False,
+    seconds: float = 10,
+    fps: float | None = None,
+    orbit: bool = False,
 ) -> Path:
-    """Write a picture of `result` as PNG. It needs no display. `step` is the last by default."""
-    from gdstudio.output.still import Picture, write_picture
+    """Write `result` in the format that `path` ends in. It needs no display.
 
-    views = (
-        None
-        if view is None
-        else tuple(name.strip() for name in (view.split(",") if isinstance(view, str) else view))
-    )
-    write_picture(_whole(result), Path(path), Picture(views, read_size(size), step, theme, transparent))
-    return Path(path)
+    `step` is the last by default. With `build` or `phases`, a PNG or SVG becomes a numbered series, and the
+    first of its files is returned.
+    """
+    options = dict(locals())
+    whole, target = _whole(options.pop("result")), Path(options.pop("path"))
+    return formats.export(whole, target, export_options(**options))[0]
 
 
 def save(result: results.Result, path: Source) -> Path:

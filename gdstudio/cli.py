@@ -8,23 +8,40 @@ import re
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from gdstudio import api
 from gdstudio.engine.methods import METHODS
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import InputError, quote
+from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.numerals import read_number, read_numbers, read_size, read_whole_number
+from gdstudio.output import formats
+from gdstudio.output.options import PRESETS, THEMES
 from gdstudio.scene.file import is_scene_file
-from gdstudio.scene.model import PHASES, Scene
+from gdstudio.scene.model import PHASES, Scene, ViewName
 from gdstudio.scene.presets import presets
 from gdstudio.study.compute import compute
 from gdstudio.study.report import as_json, as_text
 
 _LOOK_KEYS = ("clock", "slice", "log_loss", "gradient_field", "selected", "phase", "curvature", "quantity")
+_EXPORT_KEYS = (
+    "view",
+    "preset",
+    "size",
+    "step",
+    "build",
+    "phases",
+    "seconds",
+    "fps",
+    "orbit",
+    "theme",
+    "transparent",
+)
 _COMMANDS = ("run", "export", "list")
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
@@ -138,6 +155,54 @@ def _add_look_options(parser: _Parser) -> None:
     add("--quantity", metavar="NAME", help=_("what the quantity view plots: gradient, step, lr, x, v.x, …"))
 
 
+def _add_export_options(parser: _Parser) -> None:
+    number, whole = map(_argument, (read_number, read_whole_number))
+    add = parser.add_argument_group(_("picture options")).add_argument
+    add("-o", "--output", metavar="FILE", required=True, type=Path, help=" ".join(formats.FORMATS))
+    add("--view", metavar="NAME[,NAME]", type=_names, help=", ".join(get_args(ViewName)))
+    add("--preset", choices=PRESETS, help=_("the page's shape and the size of its type; slide by default"))
+    add("--size", metavar="WxH", type=_argument(read_size), help=_("in pixels; 1920x1080 by default"))
+    add(
+        "--step",
+        metavar="N",
+        type=whole,
+        help=_("the step to show, or to end a movie on; the last by default"),
+    )
+    add("--build", metavar="STEPS", help=_("a picture or page for each of these steps, such as 0-5,10"))
+    add("--phases", action="store_true", help=_("a picture or page for each phase of a step"))
+    add("--seconds", metavar="S", type=number, help=_("a movie's length; 10 by default"))
+    add("--fps", metavar="N", type=number, help=_("a movie's frames a second"))
+    add("--orbit", action="store_true", help=_("sway the camera slowly in a movie"))
+    add("--theme", choices=THEMES, help=_("light by default"))
+    add("--transparent", action="store_true", help=_("leave the background clear"))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """On a terminal, once the work has taken half a second."""
+    from tqdm import tqdm
+
+    with tqdm(
+        total=1.0, delay=0.5, leave=False, disable=None, bar_format="{percentage:3.0f}%|{bar}| {remaining}"
+    ) as bar:
+
+        def advance(share: float) -> None:
+            bar.update(share - bar.n)
+
+        yield advance
+
+
+def _export(source: str | None, options: dict[str, Any]) -> None:
+    path, wishes = (
+        options.pop("output"),
+        api.export_options(**{key: options.pop(key) for key in _EXPORT_KEYS}),
+    )
+    formats.format_of(path)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a killed export clears up too
+    with _progress_bar() as progress:
+        formats.export(compute(_scene(source, options)), path, wishes, progress)
+
+
 def _scene(source: str | None, options: dict[str, Any]) -> Scene:
     look = {key: value for key in _LOOK_KEYS if (value := options.pop(key, None)) is not None}
     return api.scene_from(source, options | {"view": look})
@@ -147,7 +212,7 @@ def _parser(command: str | None) -> _Parser:
     descriptions = {
         None: _("Open the window and play. Other commands: gdstudio run, gdstudio export, gdstudio list."),
         "run": _("Compute the runs and print where they ended."),
-        "export": _("Write a picture. No display is needed."),
+        "export": _("Write a picture, a movie, a deck or a table. No display is needed."),
         "list": _("List the methods, schedules, functions and data sets."),
     }
     parser = _Parser(
@@ -163,29 +228,7 @@ def _parser(command: str | None) -> _Parser:
         parser.add_argument("--json", action="store_true", help=_("print JSON and nothing else"))
         parser.add_argument("--path", action="store_true", help=_("print every point of each path too"))
     if command == "export":
-        add = parser.add_argument_group(_("picture options")).add_argument
-        add("-o", "--output", metavar="FILE", required=True, type=Path, help=_("the .png file to write"))
-        add(
-            "--view",
-            metavar="NAME[,NAME]",
-            type=_names,
-            help=_("from surface, contour, loss, fit, quantity and step"),
-        )
-        add(
-            "--size",
-            metavar="WxH",
-            type=_argument(read_size),
-            default=(1920, 1080),
-            help=_("in pixels; 1920x1080 by default"),
-        )
-        add(
-            "--step",
-            metavar="N",
-            type=_argument(read_whole_number),
-            help=_("the step to show; the last by default"),
-        )
-        add("--theme", choices=("light", "dark"), default="light", help=_("light by default"))
-        add("--transparent", action="store_true", help=_("leave the background clear"))
+        _add_export_options(parser)
     return parser
 
 
@@ -214,9 +257,7 @@ def _carry_out(command: str | None, options: dict[str, Any]) -> None:
             else as_text(result, with_paths)
         )
     elif command == "export":
-        picture = {key: options.pop(key) for key in ("view", "size", "step", "theme", "transparent")}
-        output = options.pop("output")
-        api.export(compute(_scene(source, options)), output, **picture)
+        _export(source, options)
     elif options.pop("version"):
         print("gdstudio", metadata.version("gdstudio"))
     else:

@@ -1,13 +1,21 @@
 """Finding the shipped assets, and reading and writing users' files."""
 
+import errno
 import io
 import os
+import secrets
 import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO, Self
 
 from gdstudio import limits
 from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
+
+Progress = Callable[[float], None]
+"""Told the share of some work that is done. It may raise, to cancel."""
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries assets/ inside the package; a checkout has it alongside.
@@ -38,20 +46,48 @@ def as_text(content: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
     return io.TextIOWrapper(io.BytesIO(content), encoding, errors="replace")
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """Write all of `content` or nothing: a failure leaves an existing file as it was."""
-    target = path.resolve()
-    draft = target.with_name(f".gdstudio-{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
+class Drafts:
+    """Files that take their places together at the end. A failure leaves those that were there unharmed."""
+
+    def __init__(self) -> None:
+        self.paths: list[Path] = []
+        self._drafts: list[Path] = []
+
+    @contextmanager
+    def open(self, path: Path) -> Iterator[BinaryIO]:
+        self.paths.append(path)
+        target = path.resolve()
+        if target.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+        self._drafts.append(draft := target.with_name(f".gdstudio-{secrets.token_hex(6)}.tmp"))
+        with draft.open("xb") as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        if draft.exists():
-            draft.unlink()
-        message = _("Cannot write {name}: {reason}. Choose another name or folder.")
-        raise InputError(message.format(name=quote(path.name), reason=error.strerror)) from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        try:
+            if error is None:
+                for draft, path in zip(self._drafts, self.paths, strict=True):
+                    draft.replace(path.resolve())
+        except OSError as late:
+            error = late
+        finally:
+            for draft in self._drafts:
+                with suppress(OSError):
+                    draft.unlink()
+        if isinstance(error, OSError) and self.paths:
+            message = _("Cannot write {name}: {reason}. Choose another name or folder.")
+            raise InputError(
+                message.format(name=quote(self.paths[-1].name), reason=error.strerror)
+            ) from error
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with Drafts() as drafts, drafts.open(path) as file:
+        file.write(content)

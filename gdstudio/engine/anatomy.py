@@ -71,6 +71,10 @@ class Anatomy:
         return bool(steep > 100 * gentle)
 
     @cached_property
+    def goes_uphill(self) -> bool:
+        return bool(self._after(_SLOPES[:, :1])["theta"][0] > 0)
+
+    @cached_property
     def velocities(self) -> tuple[str, ...]:
         """The state that remembers a direction: it turns round when the slopes do."""
         mirrored = self._after(_SLOPES[:, :1] * [1, -1])

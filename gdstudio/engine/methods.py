@@ -62,6 +62,7 @@ class Method:
     """The α that its equations suggest."""
     found: str = ""
     """How a step function comes by `p`, for the reader. `Compiled.columns` has the names."""
+    found_how: str = ""
 
     @cached_property
     def rule(self) -> Rule:
@@ -248,6 +249,7 @@ _ALL = (
         lr_unit="trial",
         search=Search.STEEPEST,
         found="p = s*g",
+        found_how=N_("s is searched for along the line"),
     ),
     Method(
         "cg",
@@ -257,6 +259,7 @@ _ALL = (
         lr_unit="trial",
         search=Search.CONJUGATE,
         found="u = g + gamma*u\np = s*u",
+        found_how=N_("γ is Polak and Ribière's, and s is searched for"),
     ),
     Method(
         "newton",
@@ -266,6 +269,7 @@ _ALL = (
         lr_unit="share",
         search=Search.NEWTON,
         found="p = H^-1 g",
+        found_how=N_("H is the Hessian"),
     ),
     Method(
         "bfgs",
@@ -275,6 +279,7 @@ _ALL = (
         lr_unit="trial",
         search=Search.BFGS,
         found="u = B*g\np = s*u",
+        found_how=N_("B estimates H⁻¹, and s is searched for"),
     ),
 )
 METHODS = {method.name: method for method in _ALL}

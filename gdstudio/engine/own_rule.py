@@ -18,7 +18,7 @@ OWN_TITLE = N_("Your rule")
 OWN_SUMMARY = N_("Equations of your own, which you can edit while they run.")
 
 _RUN_KEYS = ("method", "rule", "batch", "schedule", "noise", "label", "color", "start", "fork", "parameters")
-_BUILT_IN = {each.key: each for method in METHODS.values() for each in method.parameters}
+_BUILT_IN = {each.key: each for method in METHODS.values() for each in method.parameters if each.key != "rho"}
 _MEMORIES = ("beta", "mu", "gamma", "rho", "momentum", "decay_rate", "alpha")
 
 

@@ -6,12 +6,13 @@ A paper's `m_{t-1}` becomes the name `m@1`, and its `x_{k+1} = x_k - ...` a line
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from gdstudio import limits
-from gdstudio.errors import FormulaError, InputError, quote
-from gdstudio.expr.functions import CONSTANTS
+from gdstudio.errors import FormulaError, InputError, quote, suggest
+from gdstudio.expr.functions import CONSTANTS, FUNCTIONS
 from gdstudio.expr.parse import parse_tokens
-from gdstudio.expr.tokens import GRADIENT_CALL, Token, tokenize
+from gdstudio.expr.tokens import GRADIENT_CALL, GREEK, Token, tokenize
 from gdstudio.expr.tree import Call, Name, Number, Power, Sum, Tree, names_in, rebuilt
 from gdstudio.i18n import _
 
@@ -22,11 +23,12 @@ GIVEN = ("theta", "g", "t", "lr")
 _MOVED = Sum(((1, THETA), (-1, Name("d"))))
 _STATEMENT = re.compile(r"#[^\n]*|(?P<text>[^\n;；#]+)")
 _ASSIGNMENT = re.compile(r"←|⟵|<-|:=|≔|\\leftarrow|\\gets|[-+−*]?[=＝]")
+_NORM = re.compile(r"‖|\\\||\|\|[^|]*\|\||\bnorm(?=\s*\()")
 _COUNTERS = ("t", "k", "n")
 # What authors call each thing, likeliest first.
 _POSITIONS = ("theta", "x", "w", "weight", "weights", "param", "params")
 _GRADIENTS = ("g", "grad", "gradient", "dx", "dw", "dtheta")
-_STEP_SIZES = ("lr", "learning_rate", "eta", "alpha", "step_size", "gamma", "step", "tau", "h", "eps")
+_STEP_SIZES = ("lr", "learning_rate", "eta", "alpha", "step_size", "gamma", "step", "tau", "h", "s", "eps")
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,17 @@ def _statements(text: str) -> Iterator[_Statement]:
             raise FormulaError(
                 _("This is a second equation. Give it a line of its own."), text, *second.span()
             )
+        if norm := _NORM.search(text, start, end):
+            reason = _(
+                "A rule works on each coordinate alone, so it has no norm. |g| is one coordinate's size."
+            )
+            raise FormulaError(reason, text, *norm.span())
         left, right = (
             list(tokenize(text, rule=True, span=span)) for span in ((start, mark.start()), (mark.end(), end))
         )
         if len(left) == 1 or len(right) == 1:
             raise FormulaError(_("This needs a name before it and a formula after it."), text, *mark.span())
+        _refuse_unknown_calls(text, right)
         target, tree = parse_tokens(text, left), parse_tokens(text, right)
         named = _split_index(target.name) if isinstance(target, Name) else _raised_index(target)
         if named is None:
@@ -94,6 +102,30 @@ def _statements(text: str) -> Iterator[_Statement]:
         elif mark[0] in ("+=", "-=", "−="):
             tree = Sum(((1, target), (1 if mark[0] == "+=" else -1, tree)))
         yield _Statement(*named, tree, left[:-1] + right)
+
+
+def _only_counts(statement: _Statement) -> bool:
+    """As t ← t + 1 does, which the engine sees to."""
+    return statement.name in _COUNTERS and statement.tree == Sum(
+        ((1, Name(statement.name)), (1, Number(1.0)))
+    )
+
+
+def _is_gradient(tree: Tree) -> bool:
+    return tree == Name("g") or (isinstance(tree, Call) and tree.function == GRADIENT_CALL)
+
+
+def _refuse_unknown_calls(text: str, tokens: list[Token]) -> None:
+    """`sing(g)` would otherwise be g times a new parameter."""
+    for token, following in pairwise(tokens):
+        is_word = token.kind == "name" and len(token.text) > 2 and token.text.isalpha()
+        if (
+            is_word
+            and (following.kind, following.start) == ("(", token.end)
+            and token.text not in (*GREEK, *_STEP_SIZES)
+        ):
+            reason = _("There is no function called {name}.").format(name=quote(token.text, 16))
+            raise FormulaError(f"{reason} {suggest(token.text, FUNCTIONS)}", text, token.start, token.end)
 
 
 def _bracketed(tokens: list[Token]) -> list[Token]:
@@ -145,7 +177,14 @@ class _Reader:
     def _sort_out(self) -> list[_Statement]:
         """Note the defaults and the names in use. Gives the first values, and leaves the equations."""
         counts = [each.name for each in self.statements]
-        starts = [each for each in self.statements if each.name[-1] == "0" and each.name[:-1] in counts]
+        read = {_split_index(name)[0] for each in self.statements for name in names_in(each.tree)}
+        # Papers count from 0 or from 1, but a v1 that is read is a name of its own.
+        starts = [
+            each
+            for each in self.statements
+            if each.name[:-1] in counts
+            and (each.name[-1] == "0" or (each.name[-1] == "1" and each.name not in read))
+        ]
         equations = []
         for each in self.statements:
             if isinstance(each.tree, Number) and each.name not in ("d", "at") and each not in starts:
@@ -153,14 +192,16 @@ class _Reader:
                     self.defaults[each.name] = each.tree.value
                 else:  # as in a program, which sets v = 0 before its loop
                     starts.append(_Statement(each.name + "0", None, each.tree, each.tokens))
-            elif each not in starts and each.name not in _COUNTERS:
+            elif each not in starts and not _only_counts(each):
                 equations.append(each)
         self.statements, self.indices = equations, {each.name: each.index for each in equations}
         reads = [_split_index(name) for each in equations for name in names_in(each.tree)]
         unset = {stem for stem, _index in reads} - set(self.indices)
         position = next((name for name in _POSITIONS if name in self.indices), None)
         self.aliases = {"d": "d′"} if position and not self._ends_by_taking_d(position) else {}
+        self.aliases |= {"t": "t′"} if "t" in self.indices else {}
         self.aliases |= dict.fromkeys(unset.intersection(_COUNTERS), "t")
+        self.redefines_g = any(each.name == "g" and not _is_gradient(each.tree) for each in equations)
         self.aliases |= dict.fromkeys(unset.intersection(_GRADIENTS), "g")
         self.aliases[position or next((name for name in _POSITIONS if name in unset), "theta")] = "theta"
         self.aliases[next((name for name in _STEP_SIZES if name in unset), "lr")] = "lr"
@@ -202,6 +243,8 @@ class _Reader:
             return self._earlier(name, lag) if lag else _MOVED if self.moved else THETA
         if name == "theta" and lag is not None and (lag > 0 or (lag == 0 and self.moved)):
             return self._earlier(name, lag - 1) if lag > 1 else THETA if lag else _MOVED
+        if name == "g" and self.redefines_g and (self.has("g′") or (lag or 0) > 0):
+            name = "g′"  # the gradient itself keeps its name
         if lag is not None and lag > 0:
             return self._earlier(name, lag)
         if name != "g" and not self.has(name):
@@ -255,7 +298,7 @@ class _Reader:
         elif name in (*CONSTANTS, "lr"):
             raise self.fault(_("{name} cannot be set. Give the new value another name."))
         elif (name, tree) != ("g", Name("g")):
-            self.lines.append((name, tree))
+            self.lines.append(("g′" if name == "g" else name, tree))
 
     def _note_start(self, statement: _Statement) -> None:
         def known(part: Tree) -> Tree | None:
@@ -269,7 +312,7 @@ class _Reader:
         self.current, stem = statement, statement.name[:-1]
         if self.aliases.get(stem) == "theta":
             raise self.fault(_("The start is set with the problem, not in the rule. Remove this line."))
-        self.first[self.aliases.get(stem, stem)] = rebuilt(statement.tree, known)
+        self.first["g′" if stem == "g" else self.aliases.get(stem, stem)] = rebuilt(statement.tree, known)
 
     def _first_value(self, name: str) -> Tree:
         """A place starts where θ does, and all else at zero."""
@@ -283,7 +326,7 @@ class _Reader:
         for statement in self.statements:
             self._take(statement)
         for statement in starts:
-            if statement.name[:-1] not in _COUNTERS:
+            if statement.name[:-1] in self.indices:
                 self._note_start(statement)
         if not self.has("d"):
             reason = _("The rule must give the distance, as in d = lr*g, or the next θ, as in θ = θ - α g.")

@@ -59,8 +59,9 @@ _RULE_TOKEN = re.compile(
     rf"{_NUMBER}|(\{{)?\\?(?P<function>{_FUNCTION_NAMES})(?(2)\}}|(?![A-Za-z0-9_]))|(?P<root>[√∛])"
     rf"|(?P<gradient>(?:∇|\\nabla|grad(?=\s*(?:[A-Za-z]\s*)?\())\s*(?:_\{{?{_LETTER}\}}?)?\s*"
     rf"(?:[A-Za-z](?:_\{{?[a-z]\}}?)?(?![A-Za-z]))?|[A-Za-z]'(?=\s*\())|{_MARK}"
+    rf"|(?P<partial>∂\s*(?:[A-Za-z](?:\([^()]*\))?)?\s*/\s*∂\s*{_LETTER}(?:_[ij])?(?:(?<!\))\s*[JLf]\([^()]*\))?)"
     rf"|(?P<word>(?P<hat>\\hat\s*(?P<brace>\{{)?)?(?P<change>(?:Δ|\\Delta)\s*(?=[\w\\]))?"
-    rf"\\?(?P<stem>[A-Za-z]+|[Α-Ωα-ω])(?(brace)\}})(?P<accent>{_HAT})?(?:_?(?P<digits>\d+)|_\{{(?P<braced>\d+)\}})?"
+    rf"\\?(?P<stem>E\[[^\[\]]{{1,16}}\]|[A-Za-z]+|[Α-Ωα-ω])(?(brace)\}})(?P<accent>{_HAT})?(?:_?(?P<digits>\d+)|_\{{(?P<braced>\d+)\}})?"
     rf"(?P<rest>(?:_(?![tkn](?![A-Za-z0-9]))[A-Za-z][A-Za-z0-9]*)*)(?P<time>{_TIME})?)"
 )
 
@@ -116,6 +117,8 @@ def tokenize(text: str, *, rule: bool = False, span: tuple[int, int] | None = No
             kind, word = "function", SYNONYMS.get(word.lower(), word.lower())
         elif kind == "gradient":
             kind, word = ("function", GRADIENT_CALL) if plain[index:].lstrip()[:1] == "(" else ("name", "g")
+        elif kind == "partial":
+            kind, word = "name", "g"
         elif kind == "word":
             kind, word = "name", _rule_name(found)
         elif kind == "name":
@@ -129,9 +132,9 @@ def tokenize(text: str, *, rule: bool = False, span: tuple[int, int] | None = No
 
 def _rule_name(found: re.Match[str]) -> str:
     """One spelling for each name: `β₁`, `\\beta_1` and `beta1` are the same."""
-    stem = found["stem"]
+    stem = re.sub(r"[\W\d]", "", found["stem"].replace("\\Delta", "Δ"))  # a running mean is written E[g²]
     name = "Δ" + GREEK.get(stem, stem) if found["change"] else _RULE_SPELLINGS.get(stem, stem)
-    name += (found["digits"] or found["braced"] or "") + found["rest"]
+    name += (found["digits"] or found["braced"] or "") + re.sub("_[ij]$", "", found["rest"])
     name += "_hat" if found["hat"] or found["accent"] else ""
     shift = (found["shift"] or found["tight"] or "0").replace(" ", "")
     return f"{name}@{int(shift)}" if found["time"] else name

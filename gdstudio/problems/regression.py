@@ -56,8 +56,8 @@ class Regression(Problem):
 
     def in_own_units(self, point: Floats) -> Floats:
         with np.errstate(all="ignore"):
-            slopes = point[1:] / self.spread
-            return np.array([point[0] - slopes @ self.shift, *slopes])
+            slopes = point[..., 1:] / self.spread
+            return np.concatenate([point[..., :1] - (slopes @ self.shift)[..., None], slopes], axis=-1)
 
     def default_start(self, maximize: bool, box: Box | None) -> Point:
         return (0.0,) * self.size

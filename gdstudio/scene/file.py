@@ -13,10 +13,10 @@ from msgspec.structs import replace
 
 from gdstudio import limits
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import as_text, read_file, write_file
+from gdstudio.files import Progress, as_text, read_file, write_file
 from gdstudio.i18n import _
 from gdstudio.problems.sample import choose_sample, find_column
-from gdstudio.problems.table.read import Progress, Sheet, read_table, unheard
+from gdstudio.problems.table.read import Sheet, read_table, unheard
 from gdstudio.scene.model import ProblemSpec, Run, Scene
 from gdstudio.scene.presets import preset_name, presets
 from gdstudio.scene.spec import run_statement

@@ -16,13 +16,12 @@ from msgspec.structs import replace
 from gdstudio import limits
 from gdstudio.engine.own_rule import OWN
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import ASSETS
+from gdstudio.files import ASSETS, Progress
 from gdstudio.i18n import _
 from gdstudio.numerals import plain_marks
 from gdstudio.problems.formula import Formula
 from gdstudio.problems.points import Recipe, generate
 from gdstudio.problems.table.read import (
-    Progress,
     is_pair,
     read_table,
     table_from_columns,
@@ -62,7 +61,7 @@ def _refuse_unknown(statement: Statement, known: tuple[str, ...], place: str) ->
             )
 
 
-def _typed(value: object, kind: Any, key: str) -> Any:
+def typed(value: object, kind: Any, key: str) -> Any:
     try:
         return msgspec.convert(value, kind, strict=False)
     except (msgspec.ValidationError, UnicodeError) as error:
@@ -73,7 +72,7 @@ def _typed(value: object, kind: Any, key: str) -> Any:
 
 def _amended(part: _Part, statement: Statement) -> _Part:
     kinds = type(part).__annotations__
-    return replace(part, **{key: _typed(value, kinds[key], key) for key, value in statement.items()})
+    return replace(part, **{key: typed(value, kinds[key], key) for key, value in statement.items()})
 
 
 def _listed(statement: dict[str, Any], *keys: str) -> dict[str, Any]:
@@ -88,20 +87,20 @@ def _fork(stated: object, depth: int) -> Fork:
         raise InputError(_("A fork needs a run's number and a step, as in fork = { run = 1, step = 7 }."))
     origin = statement["run"]
     return Fork(
-        _run(origin, depth + 1) if isinstance(origin, Mapping) else _typed(origin, int, "run"),
-        _typed(statement["step"], int, "step"),
+        _run(origin, depth + 1) if isinstance(origin, Mapping) else typed(origin, int, "run"),
+        typed(statement["step"], int, "step"),
     )
 
 
 def _run(stated: object, depth: int = 0) -> Run:
     statement = _listed(read_spec(stated) if isinstance(stated, str) else _table(stated, "[[runs]]"), "start")
-    method = _typed(statement.pop("method", OWN if "rule" in statement else "gd"), str, "method")
+    method = typed(statement.pop("method", OWN if "rule" in statement else "gd"), str, "method")
     name = re.sub(r"[\s_-]", "", plain_marks(method).lower())
     fork = _fork(statement.pop("fork"), depth) if "fork" in statement else None
     common = {
         key: value for key, value in statement.items() if key in Run.__struct_fields__ and key != "parameters"
     }
-    own = sorted((key, _typed(value, float, key)) for key, value in statement.items() if key not in common)
+    own = sorted((key, typed(value, float, key)) for key, value in statement.items() if key not in common)
     return _amended(Run(name, parameters=tuple(own), fork=fork), common)
 
 
@@ -114,7 +113,7 @@ def named_columns(problem: Statement) -> tuple[str, ...]:
 def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, progress: Progress) -> Scene:
     """Take the keys that say what is descended out of `stated`."""
     sources = {key: stated.pop(key) for key in SOURCE_KEYS if key in stated}
-    columns, sheet = stated.pop("columns", None), _typed(stated.pop("sheet", None), str | None, "sheet")
+    columns, sheet = stated.pop("columns", None), typed(stated.pop("sheet", None), str | None, "sheet")
     sheet = sheet or named_columns(stated)
     if columns is not None:
         sources.setdefault("data", _("Data"))
@@ -132,7 +131,7 @@ def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, prog
         built = state(preset.statement, folder=ASSETS / "datasets")
         return replace(built, problem=replace(built.problem, file=None, **{key: preset.name}))
     if key == "formula":
-        spec = ProblemSpec(formula=_typed(value, str, key))
+        spec = ProblemSpec(formula=typed(value, str, key))
     elif key == "generate":
         _refuse_unknown(_table(value, key), Recipe.__struct_fields__, key)
         recipe = _amended(Recipe(), value)
@@ -172,7 +171,7 @@ def state(
     problem = _listed(_table(rest.pop("problem", {}), "[problem]"), "start", "features")
     _refuse_unknown(problem, PROBLEM_KEYS, "[problem]")
     runs = rest.pop("runs", None)
-    runs = None if runs is None else tuple(map(_run, _typed(runs, list, "[[runs]]")))
+    runs = None if runs is None else tuple(map(_run, typed(runs, list, "[[runs]]")))
     stray = next((key for key in _DATA_KEYS if key in problem), None)
     scene = _with_source(scene, problem, folder, progress)
     if stray and scene.problem.table is None:

@@ -67,6 +67,10 @@ class Clock:
         firsts = [(run, step) for run, trace in enumerate(self.traces) for step in (0, trace.first)]
         return min(float(self.time(run, step + 1) - self.time(run, step)) for run, step in firsts)
 
+    def whole(self, time: float, run: int) -> float:
+        """The last whole step by `time`."""
+        return self.neighbour(time + self.tick / 2, run, -1) if time < self.end else self.end
+
     def neighbour(self, time: float, run: int, direction: int) -> float:
         """When `run` next, or last, finished a step. Once it has ended, the longest run leads."""
         if self.name == "steps":

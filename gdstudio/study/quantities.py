@@ -53,9 +53,9 @@ def quantities_of(traces: Sequence[Trace]) -> dict[str, Quantity]:
     problem = traces[0].plan.problem
     axes = list(enumerate(zip(problem.symbols, problem.titles, strict=True)))
     quantities = {
-        "gradient": Quantity("‖g‖", _("the gradient's length"), "g", None),
-        "step": Quantity("‖d‖", _("the step's length"), "d", None),
-        "lr": Quantity("α", _("the step size, as scheduled"), "lr", 0),
+        "gradient": Quantity("‖g‖", _("gradient"), "g", None),
+        "step": Quantity("‖d‖", _("step length"), "d", None),
+        "lr": Quantity("α", _("step size"), "lr", 0),
         **{mark: Quantity(mark, title * (title != mark), "theta", index) for index, (mark, title) in axes},
     }
     for name in dict.fromkeys(name for trace in traces for name in _state_names(trace)):

@@ -76,6 +76,10 @@ def shortfall(result: Result, run: RunResult) -> str:
     return message.format(excess=excess, lowest=optimum.loss)
 
 
+def settings_text(run: RunResult) -> str:
+    return f"{run.method}:" + ",".join(f"{key}={value}" for key, value in run.params.items())
+
+
 def as_text(result: Result, with_paths: bool) -> str:
     problem, symbol = result.problem, result.problem.loss_symbol
     lines = [_("Parameters: {names}").format(names=", ".join(result.parameters))]
@@ -98,8 +102,7 @@ def as_text(result: Result, with_paths: bool) -> str:
     message = _("Start: {start}; stop distance: {epsilon:g}")
     lines.append(message.format(start=_point(np.array(result.start)), epsilon=result.epsilon))
     for run, title in zip(result.runs, run_titles(result.scene), strict=True):
-        settings = ",".join(f"{key}={value}" for key, value in run.params.items())
-        lines += ["", f"{title} ({run.method}:{settings}): {outcome_text(run.trace)}"]
+        lines += ["", f"{title} ({settings_text(run)}): {outcome_text(run.trace)}"]
         lines.append(f"  theta = {_point(run.theta)}, {symbol} = {run.loss:.7g}")
         if isinstance(problem, Regression) and problem.normalize:
             lines.append("  " + _("as walked, normalised: {theta}").format(theta=_point(run.path[-1])))

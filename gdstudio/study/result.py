@@ -168,7 +168,7 @@ def _settings(run: Run) -> dict[str, str]:
 
 def run_titles(scene: Scene) -> list[str]:
     """Each run's label or its method's name. Runs of one name add the settings in which they differ."""
-    names = [printable(run.label) or _method_title(run) for run in scene.runs]
+    names = [printable(run.label).strip() or _method_title(run) for run in scene.runs]
     settings, titles = list(map(_settings, scene.runs)), []
 
     def shares_method(run: Run) -> bool:

@@ -22,6 +22,7 @@ from gdstudio.study.landscape import Landscape
 _REACH = 0.55  # of the longest arrow, in half-widths of the floor
 _SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
 _CIRCLE = np.column_stack([np.cos(_turns := np.linspace(0, 2 * np.pi, 49)), np.sin(_turns)])
+_APART = 0.07
 _UNSEEN = 0.02  # of the longest arrow
 
 
@@ -85,7 +86,7 @@ class _Easel:
         return Stroke(points, "arrow", label, own)
 
 
-def _slices(easel: _Easel, sketch: Sketch) -> None:
+def _slices(easel: _Easel, sketch: Sketch, own: bool) -> None:
     plane, name = easel.plane, easel.landscape.problem.loss_symbol
     for axis, direction in enumerate(np.array(plane.directions)):
         points = (
@@ -97,7 +98,7 @@ def _slices(easel: _Easel, sketch: Sketch) -> None:
         way = np.eye(2)[axis] * (-1 if easel.slopes[axis] > 0 else 1)
         ends = np.array([-0.6 * way, way]) * 0.85 * easel.fitting(way)
         label = f"∂{name}/∂{easel.axes[axis]} = {show(easel.slopes[axis], 3)}"
-        sketch.strokes.append(Stroke(easel.lifted(ends), "line", label, own=True))
+        sketch.strokes.append(Stroke(easel.lifted(ends), "line", label, own))
     corners = _SQUARE * [easel.fitting(way) for way in np.eye(2)] * 0.55
     corners = np.roll(corners[:4], -1 - int((corners[:4] @ easel.slopes).argmax()), axis=0)
     sketch.strokes.insert(0, Stroke(easel.lifted(corners), "patch", _("tangent plane"), flat=False))
@@ -136,7 +137,7 @@ def _gradient(easel: _Easel, trace: Trace, step: int, sketch: Sketch) -> None:
         label = _("slope {value}").format(value=show(easel.slopes[0], 3))
         sketch.strokes.append(Stroke(easel.lifted(ends), "line", label, own=True))
         return
-    _slices(easel, sketch)
+    _slices(easel, sketch, own=not (plan.batch or plan.noise))
     if not easel.slopes.any():
         return
     _contour(easel, sketch)
@@ -162,6 +163,17 @@ def _axis_scales(easel: _Easel, scales: Floats, sketch: Sketch) -> None:
         )
 
 
+def _beside(easel: _Easel, corners: Floats) -> Floats:
+    """Parts that are in line with their sum are moved a little to one side of it, or it would hide them."""
+    if easel.curved:
+        return np.zeros(1)
+    units = corners / easel.halves
+    across = np.nan_to_num(units[-1, ::-1] * [1, -1] / np.linalg.norm(units[-1]))
+    offsets = units @ across
+    widest = offsets[np.abs(offsets).argmax()]
+    return np.asarray(across * easel.halves * np.copysign(_APART, widest) * (abs(widest) < _APART))
+
+
 def _distance(easel: _Easel, trace: Trace, step: int, sketch: Sketch) -> None:
     plan, values = trace.maker(step).plan, values_at(trace, step)
     along, parts = easel.plane.along, {}
@@ -179,8 +191,9 @@ def _distance(easel: _Easel, trace: Trace, step: int, sketch: Sketch) -> None:
     sketch.strokes.append(easel.arrow(corners[0], -factor * along(values["d"]), _("step −d"), own=True))
     lengths = np.abs(np.diff(corners, axis=0)).max(axis=1, initial=0)
     seen = np.flatnonzero(lengths > 1e-3 * lengths.max(initial=0))
+    aside = _beside(easel, factor * corners) if len(seen) > 1 else 0
     for tier, index in enumerate(seen if len(seen) > 1 else (), 1):
-        start, end = factor * corners[index : index + 2]
+        start, end = factor * corners[index : index + 2] + aside
         arrow = easel.arrow(start, end, "", tier=tier)
         sketch.strokes += [arrow, Stroke(arrow.points.mean(axis=0)[None], "thin", list(parts)[index])]
     if "at" in values and len(seen) > 1:

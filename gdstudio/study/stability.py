@@ -91,6 +91,8 @@ def stability_limit(plan: Plan) -> Limit | None:
     """For a constant α from the run's start. None where α plays no part, or no limit was found."""
     if plan.method.lr_unit == "trial" or not plan.method.rule.reads("lr"):
         return None
+    if not plan.method.search and anatomy_of(plan.method.rule, plan.parameters).goes_uphill:
+        return None
     return _limit(
         replace(
             plan, lr=0.0, steps=_TRIAL_STEPS, stop=StopRule(), schedule="constant", noise=0.0, origin=None

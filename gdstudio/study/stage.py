@@ -128,6 +128,8 @@ class Frame:
     stage: Stage
     look: Look
     time: float
+    horizon: float = 0.0
+    """A later time that the axes must hold too, as in a build."""
 
     @property
     def selected(self) -> int:

@@ -65,6 +65,9 @@ class _Scribe:
         method, values = self.plan.method, self.values
         self.symbols = {each.key: each.symbol for each in method.parameters if each.key != "eps"}
         self.symbols |= {"lr": "α", "at": "θ′"}
+        # A search has no α, only its schedule's factor.
+        self.p_is_d = method.lr_unit == "trial" and self.plan.schedule == "constant"
+        self.symbols |= {"p": "d"} if self.p_is_d else {"lr": "c"} if method.lr_unit == "trial" else {}
         self.scalars = {key: np.array([value]) for key, value in self.plan.parameters}
         self.scalars |= {name: values[name] for name in ("lr", "t")}
         self.known = self.scalars | {name: values[name] for name in ("theta", "g")}
@@ -203,15 +206,25 @@ class _Scribe:
 
     def worked(self) -> Worked:
         method = self.plan.method
-        used = {name for _name, tree in method.rule.lines for name in names_in(tree)}
-        order = ["theta", *(name for name in self.known if name in used and name not in ("theta", "g"))]
+        used = {name for _name, tree in method.rule.lines for name in names_in(tree) if not self.p_is_d}
+        # The state comes first, since nothing else in the window shows it.
+        order = [
+            "theta",
+            *(
+                name
+                for name in (*dict(method.rule.first), "t", "lr", *dict(self.plan.parameters))
+                if name in used
+            ),
+        ]
         givens = tuple((*self.symbol(name), EQUALS, *self.named_value(name)) for name in order)
         targets = [name for name, _tree in method.rule.lines]
         ahead = targets.index("at") + 1 if "at" in targets else 0
         gradient = self.gradient(self.rule_lines(0, ahead))
+        lines = self.search_lines() + ([] if self.p_is_d else self.rule_lines(ahead, len(targets)))
         distance = Passage(
-            phase_title("distance"), "", (*self.search_lines(), *self.rule_lines(ahead, len(targets)))
+            phase_title("distance"), _(method.found_how) if method.found_how else "", tuple(lines)
         )
+        self.known["d"] = self.values["d"]
         heading = _("Step {step:,}") if self.ended else _("Step {step:,} → {next:,}")
         return Worked(
             heading.format(step=self.step, next=self.step + 1),

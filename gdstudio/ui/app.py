@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
-from gdstudio.output.still import HEADLESS_NAME
+from gdstudio.output.shoot import HEADLESS_NAME
 from gdstudio.scene.model import Scene
 from gdstudio.ui.window import Window
 from gdstudio.views.text import font, load_fonts

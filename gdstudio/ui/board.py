@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gdstudio.i18n import _
 from gdstudio.scene.model import ViewName
@@ -65,10 +65,11 @@ class Board(QWidget):
             self.quantity.setFixedWidth(170)
             self.quantity.view().setMinimumWidth(240)
             return row(self.quantity)
-        corner = row(*(button_for(self._actions[name]) for name in _CORNER_ACTIONS.get(kind, ())), spacing=0)
-        for button in corner.findChildren(QToolButton):
-            button.setVisible(button.defaultAction().isEnabled())
-            button.defaultAction().enabledChanged.connect(button.setVisible)
+        buttons = {name: button_for(self._actions[name]) for name in _CORNER_ACTIONS.get(kind, ())}
+        corner = row(*buttons.values(), spacing=0)
+        for name, button in buttons.items():
+            button.setVisible(self._actions[name].isEnabled())
+            self._actions[name].enabledChanged.connect(button.setVisible)
         return corner
 
     def _card(self, kind: type[View]) -> Card:

@@ -1,4 +1,4 @@
-"""Opening, pasting, saving and exporting."""
+"""Opening, pasting and saving."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,10 +8,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gdstudio.errors import InputError, quote
-from gdstudio.files import write_file
+from gdstudio.files import Progress
 from gdstudio.i18n import _
-from gdstudio.output.still import Picture, draw_page, encode_png
-from gdstudio.problems.table.read import Progress, read_pasted
+from gdstudio.problems.table.read import read_pasted
 from gdstudio.scene.file import is_scene_file, load_scene, open_source, save_scene
 from gdstudio.scene.model import ProblemSpec, Scene
 from gdstudio.ui.controls import plain_tip
@@ -114,7 +113,7 @@ class Documents(QObject):
         self.dialog.show()
         self.dialog.raise_()
 
-    def _ask_where(self, title: str, kind: str, suffix: str) -> Path | None:
+    def ask_where(self, title: str, kind: str, suffix: str, parent: QWidget | None = None) -> Path | None:
         spec = self._studio.scene.problem
         stem = (
             self.path.stem
@@ -122,7 +121,7 @@ class Documents(QObject):
             else spec.function or spec.dataset or (spec.file.stem if spec.file else "scene")
         )
         dialog = QFileDialog(
-            self._window, title, str(self._folder / f"{stem}.{suffix}"), f"{kind} (*.{suffix})"
+            parent or self._window, title, str(self._folder / f"{stem}.{suffix}"), f"{kind} (*.{suffix})"
         )
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
@@ -133,6 +132,7 @@ class Documents(QObject):
                 _("Nothing was written: the name must end in .{suffix}.").format(suffix=suffix), True
             )
             return None
+        self._folder = path.parent if path else self._folder
         return path
 
     def _write(self, path: Path, write: Callable[[], None]) -> bool:
@@ -149,7 +149,7 @@ class Documents(QObject):
         return self.save_to(self.path) if self.path else self.ask_to_save()
 
     def ask_to_save(self) -> bool:
-        path = self._ask_where(_("Save scene"), _("Scenes"), "toml")
+        path = self.ask_where(_("Save scene"), _("Scenes"), "toml")
         return path is not None and self.save_to(path)
 
     def save_to(self, path: Path) -> bool:
@@ -161,13 +161,6 @@ class Documents(QObject):
             self.changed.emit()
         return saved
 
-    def ask_to_export(self) -> None:
-        """The frame that is showing when the user asks, however long they take over the name."""
-        frame = self._studio.frame
-        if frame and (path := self._ask_where(_("Export picture"), _("Pictures"), "png")):
-            page = draw_page(frame, frame.stage.views(frame.look), Picture().size, self.style)
-            self._write(path, lambda: write_file(path, encode_png(page)))
-
     def _settle(self, scene: Scene, path: Path | None) -> bool:
         """Ask whether to save a scene. False if the user would rather not close."""
         buttons, name = QMessageBox.StandardButton, quote(path.name) if path else _("This scene")
@@ -177,7 +170,7 @@ class Documents(QObject):
         )
         if answer != buttons.Save:
             return answer == buttons.Discard
-        where = path or self._ask_where(_("Save scene"), _("Scenes"), "toml")
+        where = path or self.ask_where(_("Save scene"), _("Scenes"), "toml")
         return where is not None and self._write(where, lambda: save_scene(scene, where))
 
     def may_close(self) -> bool:

@@ -7,6 +7,7 @@ from gdstudio.errors import quote
 from gdstudio.i18n import _
 from gdstudio.ui.controls import fill, label, set_flag, tool
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.exporting import Exporter
 from gdstudio.ui.studio import Studio
 
 _PATIENCE = 250  # milliseconds of work that need no word
@@ -15,12 +16,12 @@ _WIDEST = 640
 
 
 class Notice(QFrame):
-    def __init__(self, board: QWidget, studio: Studio, documents: Documents) -> None:
+    def __init__(self, board: QWidget, studio: Studio, documents: Documents, exporter: Exporter) -> None:
         super().__init__(board)
         self.setObjectName("notice")
         self._board, self._studio, self._documents = board, studio, documents
         self._told: tuple[str, bool] | None = None
-        self._slow = False
+        self._slow, self._exporter = False, exporter
         self.text, self.button = label(), tool("", "link", self._press)
         self.text.setWordWrap(True)
         fill(QHBoxLayout(self), [self.text, self.button], spacing=14).setContentsMargins(14, 8, 14, 8)
@@ -31,6 +32,7 @@ class Notice(QFrame):
         studio.progressed.connect(self._refresh)
         studio.store.changed.connect(self._forget)
         documents.changed.connect(self._refresh)
+        exporter.changed.connect(self._refresh)
         documents.told.connect(self._tell)
         board.installEventFilter(self)
         self.hide()
@@ -58,6 +60,8 @@ class Notice(QFrame):
             self._forget()
         elif self._documents.loading:
             self._documents.cancel()
+        elif self._exporter.writing:
+            self._exporter.cancel()
         else:
             self._studio.store.undo()
 
@@ -70,6 +74,12 @@ class Notice(QFrame):
         if loading and self._slow:
             return (
                 _("Reading {name}… {share:.0%}").format(name=quote(loading[0]), share=loading[1]),
+                _("Cancel"),
+                False,
+            )
+        if writing := self._exporter.writing:
+            return (
+                _("Writing {name}… {share:.0%}").format(name=quote(writing[0]), share=writing[1]),
                 _("Cancel"),
                 False,
             )

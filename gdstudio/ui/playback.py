@@ -76,9 +76,7 @@ class Playback(QObject):
     def go_to(self, time: float, run: int) -> None:
         """Pause on the last whole step by `time`."""
         self._timer.stop()
-        if self._clock and time < self.end:
-            time = self._clock.neighbour(time + self._clock.tick / 2, run, -1)
-        self.seek(time)
+        self.seek(self._clock.whole(time, run) if self._clock else time)
         self.switched.emit()
 
     def step(self, direction: int, run: int) -> None:

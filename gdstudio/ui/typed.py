@@ -32,6 +32,7 @@ class TypedBox(QPlainTextEdit):
         self.setUndoRedoEnabled(False)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self._studio, self._shown = studio, ""
+        self._drafts: dict[str, str] = {}
         self.problem = label(role="error")
         self.problem.hide()
         self._soon = QTimer(self, singleShot=True, interval=_APPLY_AFTER)
@@ -40,14 +41,19 @@ class TypedBox(QPlainTextEdit):
         self._later.timeout.connect(self.apply)
         self.textChanged.connect(self._typed)
 
-    def show_text(self, text: str, force: bool = False) -> None:
+    def show_text(self, text: str, force: bool = False, keep_draft: bool = False) -> None:
+        """A draft that could not be applied comes back when the text that it was typed over does."""
         if text != self._shown or force:
+            if keep_draft and self.toPlainText() != self._shown:
+                self._drafts[self._shown] = self.toPlainText()
             self._shown = text
             if text != self.toPlainText():
                 self.setPlainText(text)
             self._soon.stop()
             self._later.stop()
             self._complain(None)
+            if keep_draft and text in self._drafts:
+                self.setPlainText(self._drafts.pop(text))
 
     def edited(self, scene: Scene, text: str) -> Scene:
         raise NotImplementedError

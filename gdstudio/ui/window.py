@@ -4,20 +4,23 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QPlainTextEdit
+from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QMessageBox, QPlainTextEdit
 
 from gdstudio.errors import printable
 from gdstudio.i18n import _
 from gdstudio.scene.edits import with_look
 from gdstudio.scene.model import Scene
 from gdstudio.ui import theme
-from gdstudio.ui.actions import Command, build_menus
+from gdstudio.ui.actions import install
 from gdstudio.ui.advisor import Advisor
 from gdstudio.ui.banner import Banner
 from gdstudio.ui.board import GAP, Board
-from gdstudio.ui.controls import column, push, row
+from gdstudio.ui.controls import button_for, column, row
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.drawer.drawer import Drawer
+from gdstudio.ui.export_dialog import ExportDialog
+from gdstudio.ui.exporting import Exporter
+from gdstudio.ui.menus import menus_of
 from gdstudio.ui.notice import Notice
 from gdstudio.ui.panels.panel import Panel
 from gdstudio.ui.studio import Studio
@@ -41,21 +44,23 @@ class Window(QMainWindow):
         self.documents = Documents(self, studio)
         self.advisor, self.drawer = Advisor(studio), Drawer(studio)
         self.banner = Banner(studio, self.advisor)
-        dark = Command(
-            "dark", _("Dark theme"), "Ctrl+Shift+D", self._toggle_theme, checked=lambda: self.colors is DARK
+        self.exporter = Exporter(studio, self.documents)
+        self.commands = install(
+            self, menus_of(self), studio.staged, self.drawer.turned, self.exporter.changed
         )
-        self.commands = build_menus(self, studio, self.documents, self.drawer, self.banner, dark)
         self.panel = Panel(studio, self.documents, self.advisor, self.commands)
         self.board = Board(studio, self.commands, self.terrain, self.drawer)
-        self.notice = Notice(self.board, studio, self.documents)
+        self.notice = Notice(self.board, studio, self.documents, self.exporter)
         self.transport = Transport(studio, self.commands)
         desk = column(self.board, self.banner, self.transport, spacing=GAP)
         desk.setObjectName("desk")
         desk.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setCentralWidget(row(self.panel, desk, spacing=0))
-        opening, export = self.commands["open"], self.commands["export"]
         self._corner = row(
-            push(opening.text(), opening.trigger), push(export.text(), export.trigger, role="primary")
+            *(
+                button_for(self.commands[name], role)
+                for name, role in (("open", "framed"), ("copy", "framed"), ("export", "strong"))
+            )
         )
         self._corner.setContentsMargins(0, 0, 2, 0)
         self.menuBar().setCornerWidget(self._corner)
@@ -88,9 +93,15 @@ class Window(QMainWindow):
         self.transport.set_style(style)
         self.banner.set_style(style)
 
-    def _toggle_theme(self) -> None:
+    def toggle_theme(self) -> None:
         self._set_style(LIGHT if self.colors is DARK else DARK)
         theme.remember(self.colors)
+
+    def ask_to_export(self) -> None:
+        """The frame that is showing when the user asks, however long they take over it."""
+        if (shown := self.exporter.shown) and self.studio.stage:
+            self.studio.playback.go_to(self.studio.playback.time, self.studio.selected)
+            ExportDialog(self, self.exporter, self.documents, self.studio.stage, shown).open()
 
     def _show_title(self) -> None:
         scene, path = self.studio.scene, self.documents.path
@@ -107,11 +118,21 @@ class Window(QMainWindow):
             Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile())
         )
 
+    def _may_drop_export(self) -> bool:
+        question = _("An export is still being written. Cancel it and quit?")
+        return (
+            not self.exporter.writing
+            or QMessageBox.question(self, "gdstudio", question) == QMessageBox.StandardButton.Yes
+        )
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.documents.may_close():
+        if not (self._may_drop_export() and self.documents.may_close()):
             event.ignore()
             return
         self.hide()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
         self.documents.close()
+        self.exporter.close()
         self.advisor.close()
         self.studio.close()

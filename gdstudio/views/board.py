@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from gdstudio.i18n import _
 from gdstudio.scene.model import ViewName
 from gdstudio.study.stage import Frame, Stage
 from gdstudio.views.contour import ContourView
@@ -35,8 +36,22 @@ def view_kind(name: ViewName, stage: Stage) -> type[View]:
     return kinds[name]
 
 
-def make_view(kind: type[View], terrain: TerrainPainter) -> View:
-    return kind(terrain) if issubclass(kind, SurfaceView | ContourView) else kind()
+def view_title(name: ViewName) -> str:
+    titles = {
+        "surface": _("Surface"),
+        "contour": _("Contour"),
+        "loss": _("Loss"),
+        "fit": _("Fit"),
+        "quantity": _("Quantity"),
+        "step": _("Worked step"),
+    }
+    return titles[name]
+
+
+def make_view(kind: type[View], terrain: TerrainPainter, for_print: bool = False) -> View:
+    if issubclass(kind, ContourView):
+        return kind(None if for_print else terrain)
+    return kind(terrain) if issubclass(kind, SurfaceView) else kind()
 
 
 def naming_view(names: Sequence[ViewName]) -> ViewName:

@@ -8,6 +8,7 @@ from gdstudio.arrays import Floats
 from gdstudio.i18n import _
 from gdstudio.study.stage import Frame, Stage
 from gdstudio.views import marks
+from gdstudio.views.bands import draw_bands
 from gdstudio.views.ground import GroundView, axis_titles
 from gdstudio.views.plot import Plot, room_inside
 from gdstudio.views.style import Style, faded
@@ -23,8 +24,9 @@ _LARGE = 420  # from this size up, paths and balls are drawn bolder
 class ContourView(GroundView):
     from_above = True
 
-    def __init__(self, terrain: TerrainPainter) -> None:
-        self.terrain = TerrainLayer(terrain)
+    def __init__(self, terrain: TerrainPainter | None) -> None:
+        """With no painter the ground is drawn as vectors, which is slower."""
+        self.terrain = TerrainLayer(terrain) if terrain else None
         self._plot = Plot(QRectF(0, 0, 1, 1), (-1, 1), (-1, 1))
 
     def project(self, positions: Floats) -> Floats:
@@ -50,7 +52,10 @@ class ContourView(GroundView):
         self.path_width, self.ball_radius = (3.0, 7.5) if max(width, height) >= _LARGE else (2.2, 5.0)
 
         painter.fillRect(self.room, faded(style.rule, 0.35))
-        self.terrain.draw(painter, mesh_of(landscape, style, lit=False), _FROM_ABOVE, self.room)
+        if self.terrain:
+            self.terrain.draw(painter, mesh_of(landscape, style, lit=False), _FROM_ABOVE, self.room)
+        else:
+            draw_bands(painter, landscape, self.room, style)
         ticks = (
             linear_ticks(*box[0], width / 42),
             linear_ticks(*box[1], height / _TICK_SPACING),

@@ -18,7 +18,7 @@ from gdstudio.views.guides import GuidePainter
 from gdstudio.views.marks import Label
 from gdstudio.views.plot import Title
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import NORMAL, SMALL, elided, text_box
+from gdstudio.views.text import NORMAL, SMALL, text_box, wrapped
 from gdstudio.views.typeset import Typeset
 from gdstudio.views.view import HEADER, MARGIN, View, body_of
 
@@ -220,9 +220,7 @@ class GroundView(View):
                 sharing.append(color)
             else:
                 drawn.append((at, [color]))
-            labels.append(
-                (run, Label(at, f"{title} · {remark}" if remark else title, color, self.ball_radius))
-            )
+            labels.append((run, Label(at, title, color, self.ball_radius, remark=remark)))
         for at, colors in drawn:
             marks.draw_ball(painter, at, self.ball_radius, colors, style)
         return [label for _run, label in sorted(labels, key=lambda pair: pair[0])]
@@ -252,8 +250,11 @@ class GroundView(View):
     def _write_remarks(self, painter: QPainter, frame: Frame, style: Style) -> list[QRectF]:
         """In the room's top corner. Gives the boxes that they take."""
         boxes = []
-        for row, remark in enumerate(frame.sketch.remarks if self.names_runs else ()):
-            text, y = elided(remark, self.room.width() - 20, SMALL), self.room.top() + 11 + 19 * row
+        remarks = frame.sketch.remarks if self.names_runs else []
+        for row, text in enumerate(
+            line for each in remarks for line in wrapped(each, self.room.width() - 20, SMALL, 2)
+        ):
+            y = self.room.top() + 11 + 19 * row
             boxes.append(text_box(text, self.room.right() - 10, y, SMALL, anchor=1).adjusted(-5, -2, 5, 2))
             marks.draw_tag(painter, boxes[-1], text, style.ink, style, SMALL, "plain")
         return boxes

@@ -21,7 +21,7 @@ class LossView(TimeView):
         return axes_of(frame.stage, frame.look.log_loss)
 
     def span_of(self, frame: Frame) -> float:
-        return axes_of(frame.stage, frame.look.log_loss).span(frame.time)
+        return axes_of(frame.stage, frame.look.log_loss).span(max(frame.time, frame.horizon))
 
     def series(self, stage: Stage, run: int) -> tuple[Ints, Floats]:
         return stage.curves[run], stage.traces[run].losses[stage.curves[run]]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QRadialGradient
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QRadialGradient
 
 from gdstudio.arrays import Floats
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import NORMAL, SMALL, Face, elided, width_of, write
+from gdstudio.views.text import NORMAL, SMALL, Face, width_of, wrapped, write
 
 _SEGMENTS_JOINED, _LENGTH_JOINED = 80, 1_600
 _LONGEST_LABEL = 230
@@ -35,11 +35,12 @@ def joined(points: Floats) -> Floats:
 
 
 def draw_segments(painter: QPainter, segments: Floats, color: QColor | str, width: float) -> None:
-    """A few are stroked as one line. Many go one by one: Qt takes seconds to outline a long tangle."""
+    """A few are stroked as one line. In pixels, many go one by one: Qt is slow to outline a tangle."""
     if not len(segments):
         return
     stroke = pen(color, width)
-    if len(segments) <= _SEGMENTS_JOINED and np.abs(segments[:, 1] - segments[:, 0]).sum() < _LENGTH_JOINED:
+    few = len(segments) <= _SEGMENTS_JOINED and np.abs(segments[:, 1] - segments[:, 0]).sum() < _LENGTH_JOINED
+    if few or painter.paintEngine().type() != QPaintEngine.Type.Raster:
         stroke.setCapStyle(Qt.PenCapStyle.RoundCap)
         stroke.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         path, last = QPainterPath(), None
@@ -126,6 +127,8 @@ class Label(NamedTuple):
     face: Face = "bold"
     optional: bool = False
     """Left out, rather than moved away, where it would cover something."""
+    remark: str = ""
+    """It follows the text, and is never cut short."""
 
 
 def _place(
@@ -135,8 +138,10 @@ def _place(
     best, least = None, math.inf
     for ring in range(1 if label.optional else 9):
         for across, down in _AROUND:
-            gap, box = label.clearance + 2 + (size.height() + 1) * ring, QRectF(QPointF(), size)
-            box.moveCenter(label.at + QPointF(across * (gap + size.width() / 2), down * (gap + 4)))
+            gap, box = label.clearance + 2 + 20 * ring, QRectF(QPointF(), size)
+            box.moveCenter(
+                label.at + QPointF(across * (gap + size.width() / 2), down * (gap + size.height() / 2 - 5.5))
+            )
             if room.contains(box) and not any(map(box.intersects, taken)):
                 covered = np.abs(paths - box.center().toTuple()) < (size.width() / 2, size.height() / 2)
                 cost = int(np.count_nonzero(covered[:, 0] & covered[:, 1])) + _COST_OF_A_RING * ring
@@ -171,8 +176,14 @@ def draw_labels(
     taken += keep_clear
     placed = []
     for label in labels:
-        text = elided(label.text, min(_LONGEST_LABEL, room.width() / 2), size, label.face)
-        found = _place(label, QSizeF(width_of(text, size, label.face) + 10, size + 6), room, taken, paths)
+        widest, face = min(_LONGEST_LABEL, room.width() / 2), label.face
+        lines = wrapped(label.text, widest, size, 3 if len(labels) <= 6 else 2, face)
+        if label.remark and width_of(f"{lines[-1]} · {label.remark}", size, face) <= widest:
+            lines = [*lines[:-1], f"{lines[-1]} · {label.remark}"]
+        elif label.remark:
+            lines = [*lines, label.remark]
+        needed = QSizeF(max(width_of(line, size, face) for line in lines) + 10, (size + 3) * len(lines) + 3)
+        text, found = "\n".join(lines), _place(label, needed, room, taken, paths)
         if found is None:
             continue
         box, ring = found
@@ -198,7 +209,17 @@ def draw_tag(
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(faded(style.paper, 0.86))
     painter.drawRoundedRect(box, 5, 5)
-    write(painter, text, box.left() + 5, box.center().y(), color, size, face)
+    lines = text.split("\n")
+    for row, line in enumerate(lines):
+        write(
+            painter,
+            line,
+            box.left() + 5,
+            box.center().y() + (size + 3) * (row - (len(lines) - 1) / 2),
+            color,
+            size,
+            face,
+        )
 
 
 def draw_table(

@@ -12,7 +12,7 @@ from gdstudio.views.style import Style
 from gdstudio.views.text import SMALL, SYMBOL, elided, italic, text_box, width_of, write
 from gdstudio.views.ticks import Ticks
 
-TICK_SPACING = (70, 42)
+TICK_SPACING = (54, 34)
 """The least room for a tick, across and up."""
 
 

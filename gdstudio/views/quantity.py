@@ -52,8 +52,9 @@ class QuantityView(TimeView):
 
     def span_of(self, frame: Frame) -> float:
         """The same as a linear loss plot's, until the playhead goes past that."""
-        span = axes_of(frame.stage, False).span(frame.time)
-        return span if frame.time <= span else frame.stage.clock.end
+        time = max(frame.time, frame.horizon)
+        span = axes_of(frame.stage, False).span(time)
+        return span if time <= span else frame.stage.clock.end
 
     def series(self, stage: Stage, run: int) -> tuple[Ints, Floats]:
         return stage.series[run]

@@ -161,9 +161,10 @@ class StepView(View):
         color = style.run_color(frame.stage.colors[frame.selected])
         left = write(painter, title, max(left + 14, card.left() + 122), y, color, face="bold").right() + 16
         for count in range(len(worked.givens), 0, -1):
-            givens = set_math(separated(worked.givens[:count], _WIDE_GAP), 14)
-            if givens.width < line.right() - left:
-                givens.draw(painter, left, y + 4.5, style.muted)
+            more = [(Glyphs("…"),)] * (count < len(worked.givens))
+            givens = set_math(separated([*worked.givens[:count], *more], _WIDE_GAP), 14)
+            if (scale := (line.right() - left) / givens.width) > 0.85:
+                givens.draw(painter, left, y + 4.5, style.muted, min(1, scale))
                 break
 
     def _draw_box(
@@ -205,7 +206,7 @@ class StepView(View):
         room = body.height() - 3 * _GAP - 4 * 16 - has_table * 4 * _TABLE_PITCH
         for zoom in (1.5, 1.3, 1.15, 1.0):
             breaks = [_best_breaks(each, width / zoom, 2 * len(each.lines)) for each in typical.passages]
-            counts = [max(2, len(_rows(*pair))) for pair in zip(typical.passages, breaks, strict=True)]
+            counts = [len(_rows(*pair)) for pair in zip(typical.passages, breaks, strict=True)]
             if sum(counts) * _PITCH * zoom <= room - has_table * 2 * _TABLE_PITCH:
                 break
         zoom = min(zoom, room / sum(counts) / _PITCH)
@@ -215,12 +216,16 @@ class StepView(View):
             lines = int((body.height() - 3 * _GAP - sum(heights)) / _TABLE_PITCH + 1e-6)
             table = RowTable(trace, step).excerpt(max(2, lines - 2))
             heights[0] += len(table) * _TABLE_PITCH
+        margin = min(12, (body.height() - 3 * _GAP - sum(heights)) / 8)
+        heights = [height + 2 * margin for height in heights]
         tops = accumulate((height + _GAP for height in heights), initial=body.top())
         self.boxes = [
             QRectF(body.left(), top, body.width(), height) for top, height in zip(tops, heights, strict=False)
         ]
         for index, passage in enumerate(worked.passages):
-            inner = self._draw_box(painter, index, passage, frame, style).adjusted(_TITLE_COLUMN, 6, -_PAD, 0)
+            inner = self._draw_box(painter, index, passage, frame, style).adjusted(
+                _TITLE_COLUMN, 6 + margin, -_PAD, 0
+            )
             if index == 0 and table:
                 _draw_table(painter, table, inner, style)
                 inner.adjust(0, len(table) * _TABLE_PITCH + 6, 0, 0)

@@ -41,14 +41,18 @@ def floor_of(landscape: Landscape) -> Floats:
     return np.asarray(spans / spans.max() if spans.max() <= 4 * spans.min() else np.ones(2))
 
 
+def terrain_colors(heights: Floats, style: Style) -> Floats:
+    stops = np.array([QColor(color).getRgbF() for color in style.terrain])
+    return np.stack(
+        [np.interp(heights, np.linspace(0, 1, len(stops)), channel) for channel in stops.T], axis=-1
+    )
+
+
 @remembered(4)
 def mesh_of(landscape: Landscape, style: Style, lit: bool) -> Mesh:
     ground = landscape.ground
     heights = np.nan_to_num(ground)
-    stops = np.array([QColor(color).getRgbF() for color in style.terrain])
-    colors = np.stack(
-        [np.interp(heights, np.linspace(0, 1, len(stops)), channel) for channel in stops.T], axis=-1
-    )
+    colors = terrain_colors(heights, style)
     if lit:
         rise_y, rise_x = (_rise(ground, axis) * HEIGHT * (GRID - 1) / 2 for axis in (0, 1))
         normals = np.stack([-rise_x, -rise_y, np.ones_like(ground)], axis=-1) / [*floor_of(landscape), 1]

@@ -27,6 +27,7 @@ def labelled(values: Floats) -> list[str]:
 
 def linear_ticks(low: float, high: float, most: float, whole: bool = False) -> Ticks:
     values = round_values(low, high, most, whole)
+    values = values if len(values) > 1 else round_values(low, high, 5, whole)  # one tick gives no scale
     return list(zip(values.tolist(), labelled(values), strict=True))
 
 

@@ -28,6 +28,14 @@ def clock_title(name: str) -> str:
     return {"steps": _("step"), "epochs": _("epoch"), "samples": _("samples seen")}[name]
 
 
+def clock_text(frame: Frame) -> str:
+    name = frame.stage.clock.name
+    count = f"{frame.time:.1f}" if name == "epochs" else f"{math.floor(frame.time + 1e-9):,}"
+    return {"steps": _("step {count}"), "epochs": _("epoch {count}"), "samples": _("{count} samples")}[
+        name
+    ].format(count=count)
+
+
 class Scale(Protocol):
     """The upright axis."""
 
@@ -69,7 +77,7 @@ class TimeView(View):
 
     def still_key(self, frame: Frame) -> Hashable:
         span = self.span_of(frame)
-        return frame.stage, frame.look.log_loss, frame.selected, span, frame.time > span
+        return frame.stage, frame.look.log_loss, frame.selected, span, max(frame.time, frame.horizon) > span
 
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         stage, body, span = frame.stage, body_of(card), self.span_of(frame)
@@ -82,7 +90,7 @@ class TimeView(View):
         area = self.plot.area
         x_ticks = linear_ticks(0, span, area.width() / TICK_SPACING[0], whole=stage.clock.name != "epochs")
         words = clock_title(stage.clock.name)
-        if frame.time > span:
+        if max(frame.time, frame.horizon) > span:
             words = _("{unit} (the run goes on to {end})").format(unit=words, end=show(stage.clock.end, 9))
         self.plot.draw_axes(painter, (x_ticks, y_ticks), (Title("", words), self.scale.title), style)
         self.draw_landmarks(painter, stage, style)

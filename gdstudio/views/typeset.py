@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from gdstudio.expr.notation import Fenced, Fraction, Glyphs, Hat, Math, Piece, Root, Script
 from gdstudio.views.marks import pen
-from gdstudio.views.text import font, italic, width_of, write
+from gdstudio.views.text import italic, put_text, width_of, write
 
 SIZE = 17
 _AXIS = 0.26  # the height of a fraction's bar, in ems
@@ -47,10 +47,9 @@ class Box:
         for a, b, c, d in self.rules:
             painter.drawLine(QPointF(a, b), QPointF(c, d))
         for left, down, size, stretch, text in self.texts:
-            painter.setFont(font(size, "math"))
             if stretch != 1:
                 painter.scale(1, stretch)
-            painter.drawText(QPointF(left, down / stretch), text)
+            put_text(painter, text, left, down / stretch, size, "math")
             if stretch != 1:
                 painter.scale(1, 1 / stretch)
         painter.restore()

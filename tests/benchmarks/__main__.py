@@ -1,9 +1,9 @@
-"""Time gdstudio beside its peers, in one run: python tests/benchmarks [engine] [tables] [window]"""
+"""Time gdstudio beside its peers, in one run: python tests/benchmarks [engine] [tables] [window] [export]"""
 
 import importlib
 import sys
 
-GROUPS = ("engine", "tables", "window")
+GROUPS = ("engine", "tables", "window", "export")
 
 
 def main():

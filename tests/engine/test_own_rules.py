@@ -78,12 +78,31 @@ def test_lion(rule):
             "v_t ← β₂·v_{t-1} + (1 − β₂)·g_t²\nm̂_t ← m_t/(1 − β₁^t)\nv̂_t ← v_t/(1 − β₂^t)\n"
             "θ_t ← θ_{t-1} − α·m̂_t/(√v̂_t + ϵ)",
         ),
+        ("gd", "θ_j := θ_j − α ∂/∂θ_j J(θ)"),
+        ("gd", "w = w - η ∂L/∂w"),
+        ("rmsprop", "E[g²]_t = 0.99E[g²]_{t-1} + 0.01g_t²; d = η g/(√E[g²]_t + ε)"),
         *((name, method.text) for name, method in METHODS.items() if not (method.search or method.batch)),
     ],
 )
 def test_a_built_in_typed_again_walks_the_same_path(name, rule):
     typed, built_in = (one_run(run | {"lr": 0.02}, **VALLEY) for run in ({"rule": rule}, {"method": name}))
     assert typed.path == pytest.approx(built_in.path, abs=1e-12)
+
+
+def test_a_rule_may_give_g_and_t_meanings_of_its_own():
+    def path(rule, **keys):
+        return one_run({"rule": rule, "lr": 0.1, **keys}, formula="x^2", start=1, steps=3, epsilon=0)
+
+    decayed = path("g = g + 0.5θ; d = αg")
+    assert decayed.path[1] == pytest.approx(0.75)
+    assert "g = ∇f(θ) = 2\n" in step_as_text(decayed.trace, 0, "")
+    quasi_hyperbolic = "g_{t+1} ← βg_t + (1 − β)∇L(θ_t); θ_{t+1} ← θ_t − α[(1 − ν)∇L(θ_t) + νg_{t+1}]"
+    assert path(quasi_hyperbolic, nu=0.5).path[1:3, 0] == pytest.approx([0.89, 0.89 - 0.05 * (1.78 + 0.358)])
+    fista = (
+        "t_1 = 1; y_1 = x_0; x_k = y_k - α∇f(y_k); t_{k+1} = (1 + sqrt(1 + 4t_k^2))/2;"
+        "y_{k+1} = x_k + (t_k - 1)/t_{k+1} (x_k - x_{k-1})"
+    )
+    assert path(fista).path[:, 0] == pytest.approx([1, 0.8, 0.64, 0.476], abs=1e-3)
 
 
 def test_a_number_on_its_own_line_is_a_default():
@@ -108,6 +127,8 @@ def test_a_chosen_step_size_suits_the_rule(rule, source):
         ("d = lr*g*noise", "noise", "another name"),
         ("v = g\nat = theta - v\nd = g", "at", "one gradient"),
         ("d = __import__('os')", "_", "no meaning"),
+        ("d = α g/||g||", "||g||", "no norm"),
+        ("d = α sing(g)", "sing", "no function"),
         ("v = g", "g", "must give the distance"),
     ],
 )

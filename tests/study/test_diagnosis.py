@@ -218,6 +218,9 @@ def test_a_healthy_run_gets_no_message(seed, method, on_data):
         ("gd:lr=1", {"formula": "x^2", "start": 10, "steps": 10}, ["step-too-large"]),
         ("gd:lr=0.5", {"formula": "x^3 - 3x", "start": 2.5}, ["step-too-large"]),
         ("gd:lr=0.5", {"formula": "|x| + |y|", "start": (1.3, 2.2)}, ["step-too-large"]),
+        ("newton", {"formula": "x^3", "start": 1}, ["saddle"]),
+        ("momentum:lr=0.1", {"formula": "x^2 + y^2", "start": (3, 1), "steps": 12}, []),
+        ({"rule": "θ = θ + αg", "lr": 0.1}, {"formula": "x^2", "start": 1}, ["uphill"]),
         ("newton", {"formula": "cos x", "start": 0.3}, ["saddle"]),
         ("gd", {"formula": "1/x", "start": 1}, ["unbounded"]),
         ("gd", {"formula": "exp x", "start": 1}, ["unbounded"]),
@@ -245,6 +248,11 @@ def test_the_command_gives_the_sentence_and_restates_the_race(table_file, capsys
     assert found["fix"] == ["--method", "newton:label=Fast, and exact", "--method", "gd:lr=0.29"]
     main([*command, *found["fix"]])
     assert [run["diagnosis"] for run in json.loads(capsys.readouterr().out)["runs"]] == [[], []]
+
+
+def test_running_out_of_steps_before_the_edge_is_no_fix():
+    (found,) = one_run("gd:lr=0.1", formula="sqrt x", start=5).diagnosis
+    assert (found.code, found.fix) == ("left-domain", None)
 
 
 def test_one_fix_cures_a_fault_that_hides_another():

@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
-from support import green_share, pixels
 
 import gdstudio
 
@@ -89,13 +88,6 @@ def test_save_does_not_write_another_problem_over_an_open_scene(launch, tmp_path
     user.choose(user.panel.problem.function, "Saddle")
     through_dialog(user, "save", tmp_path / "other.toml")
     assert gdstudio.run(path).scene.problem.function == "bowl"
-
-
-def test_export_from_the_window(launch, tmp_path):
-    through_dialog(launch(), "export", tmp_path / "slide.png")
-    picture = pixels(tmp_path / "slide.png")
-    assert picture.shape[:2] == (1080, 1920)
-    assert green_share(picture) > 0.1
 
 
 def test_the_preview_shows_what_was_read_and_chooses_columns(launch, table_file, qtbot):

@@ -127,6 +127,16 @@ def test_a_diagnosis_its_fix_and_the_limit_on_the_slider(launch):
     assert banner.isVisible()
 
 
+def test_an_unfinished_rule_is_kept_while_another_run_is_looked_at(launch):
+    user = launch("bowl")
+    user.press("Ctrl+R")
+    box = user.window.drawer.rule.box
+    user.bot.keyClicks(box, "v = (")
+    for row in (0, 2):
+        user.panel.runs.list.setCurrentRow(row)
+    assert box.toPlainText().startswith("v = (")
+
+
 def test_writing_a_rule(launch):
     user = paused(launch, 1, formula="x^2", start=1, methods=["gd:lr=0.1"])
     user.click(user.panel.method.own_rule)

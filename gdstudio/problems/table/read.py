@@ -1,7 +1,7 @@
 """The ways that a table comes in: a file, pasted text, or columns in memory."""
 
 import io
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
@@ -12,7 +12,7 @@ import numpy as np
 from gdstudio import limits
 from gdstudio.arrays import frozen
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import as_text, read_file
+from gdstudio.files import Progress, as_text, read_file
 from gdstudio.i18n import _
 from gdstudio.problems.table.builder import TableBuilder
 from gdstudio.problems.table.columns import ColumnReader, evident_styles
@@ -23,8 +23,6 @@ from gdstudio.problems.table.text import HEAD_ROWS, read_text
 Sheet = str | tuple[str, ...] | None
 """A sheet's name, or the names of columns that it should have."""
 
-Progress = Callable[[float], None]
-"""Told the share that is done. It may raise, to cancel."""
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK_ROWS = 2_000

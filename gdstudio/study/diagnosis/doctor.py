@@ -15,6 +15,7 @@ from gdstudio.study.planning import plan_of, stated_box
 
 _MOST_CHANGES = 3
 _MOST_TRIALS = 24
+_BY_HAND = 20  # steps, in which no run can be expected to arrive
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,7 @@ def _is_as_good_as_it_gets(code: str, after: Examination) -> bool:
     """What is left comes of the landscape and not of a setting, so the fix does not go on to it."""
     assert after.fault is not None
     if after.fault.code == "unbounded":
-        return code == "saddle" or (
-            code in ("step-too-large", "left-domain") and after.trace.status != Status.DIVERGED
-        )
+        return code == "saddle" or (code == "step-too-large" and after.trace.status != Status.DIVERGED)
     return after.fault.code in ("local-minimum", "saddle") and code != "local-minimum"
 
 
@@ -60,14 +59,17 @@ class _Search:
         assert case.fault is not None
         seen = (*seen, case.fault.code)
         others: list[tuple[Scene, Examination]] = []
+        unfinished: list[Scene] = []
         for changed in Cures(scene, self._index, case).worth_trying(case.fault.code):
             if self._trials >= _MOST_TRIALS * len(seen):
                 break
             with suppress(InputError):  # a start may be off the function's domain
                 after = self._tried(changed)
-                if after.fault is None:
+                if after.fault is None and (after.arrived or after.noisy or case.plan.steps < _BY_HAND):
                     return changed
-                if after.fault.code not in seen:
+                if after.fault is None:
+                    unfinished.append(changed)
+                elif after.fault.code not in seen:
                     others.append((changed, after))
         for changed, after in others:
             if _is_as_good_as_it_gets(seen[0], after):
@@ -75,6 +77,8 @@ class _Search:
         for changed, after in others[:2] if len(seen) < _MOST_CHANGES else ():
             if further := self.cure(changed, after, seen):
                 return further
+        if unfinished and seen[0] != "left-domain":  # that would only run out of steps before the edge
+            return unfinished[0]
         # The fault itself can still be cured where the run has a second that nothing cures.
         better = (
             changed

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from gdstudio.arrays import Floats
+from gdstudio.engine.anatomy import anatomy_of
 from gdstudio.engine.descent import Pack
 from gdstudio.engine.plan import Plan, Status, Trace
 from gdstudio.engine.replay import values_at
@@ -21,7 +22,7 @@ from gdstudio.study.stability import Limit, stability_limit
 Code = Literal[
     "step-too-large", "step-too-small", "stopped-early", "unscaled-features", "ill-conditioned",
     "step-decayed", "noise-floor", "local-minimum", "saddle", "plateau", "unbounded", "left-domain",
-    "weight-decay", "collinear",
+    "weight-decay", "collinear", "uphill",
 ]  # fmt: skip
 DECAY_KEYS = ("weight_decay", "lambda")
 MOMENTUM_KEYS = ("beta", "beta1", "mu")
@@ -114,6 +115,13 @@ class Examination(Signs):
             return self._fault(
                 "unbounded", _("A fit's {f} has no peak, so the climb goes on for ever; it got to {loss}.")
             )
+        if (
+            self.last > self.first
+            and not self.plan.method.search
+            and anatomy_of(self.plan.method.rule, self.plan.parameters).goes_uphill
+        ):
+            message = _("This rule steps the wrong way, so {f} goes from {first} to {loss}. Check its signs.")
+            return self._fault("uphill", message, first=self.trace.losses[0])
         if status == Status.DIVERGED:
             return self._blown_up()
         if self.bottom.kind == "none":
@@ -136,6 +144,8 @@ class Examination(Signs):
 
     def _too_large(self, otherwise: str) -> Fault:
         limit = self.limit
+        if not self.plan.method.rule.reads("lr"):
+            otherwise = _("Its steps are too long, and overshoot: {f} goes from {first} to {loss}.")
         if limit and limit.exact and self.plan.lr > limit.lr * (1 + 1e-7):
             digits = next(n for n in range(3, 10) if show(limit.lr, n) != show(self.plan.lr, n))
             message = _(
@@ -208,6 +218,11 @@ class Examination(Signs):
                 _("With α = {lr} it jumps out of the valley, and {f} goes from {first} to {loss}.")
             )
         missed = self.valley and self.valley.height < self.bottom.height - _LOWER * self.scale.relief
+        if self.last > self.first:
+            return self._fault(
+                "unbounded",
+                _("The function has a bottomless pit, which flings the ball out to {f} = {loss}."),
+            )
         if missed and self.slope * self.scale.reach < 0.1 * self.scale.relief:
             return self._stalled()
         return self._falls_for_ever()
@@ -266,7 +281,7 @@ class Examination(Signs):
             return None
         if (limit := self.limit) and self.plan.lr >= limit.lr and self.excess > self.fall / 2:
             return self._too_large(
-                _("With α = {lr} it bounces about, {stride} at a step, and never settles.")
+                _("With α = {lr} it is still bouncing, {stride} at a step, after {steps} steps.")
             )
         message = _(
             "Noise on the gradient keeps it circling the minimum, with {f} about {excess} from the best, "
@@ -319,11 +334,11 @@ class Examination(Signs):
                 return self._too_large(
                     _(
                         "With α = {lr} and so much momentum it swings to and fro, {stride} at a step, and "
-                        "does not settle."
+                        "has not settled after {steps} steps."
                     )
                 )
             return self._too_large(
-                _("With α = {lr} it bounces about, {stride} at a step, and never settles.")
+                _("With α = {lr} it is still bouncing, {stride} at a step, after {steps} steps.")
             )
         return None
 
@@ -334,7 +349,7 @@ class Examination(Signs):
 
     def _crawling(self) -> Fault | None:
         plan, steps, ends = self.plan, self.trace.steps - self.trace.first, self._ends(self.bottom.height)
-        if steps < _FEWEST_STEPS:
+        if steps < _FEWEST_STEPS or self.has_swung_through:
             return None
         limit, narrow = self.limit, self.condition_number > _NARROW
         timid = plan.lr * _FAR_BELOW <= limit.lr if limit else bool(self.larger_step_sizes)

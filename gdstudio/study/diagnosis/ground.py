@@ -56,7 +56,7 @@ def _slide(problem: Problem, point: Floats, maximize: bool, reach: float) -> Flo
 
 def _level_point_at(problem: Problem, point: Floats, reach: float) -> Floats | None:
     """The saddle or summit that the point is all but on, from which a slide would only fall off."""
-    for _step in range(4):
+    for _step in range(40):  # where the curvature vanishes too, each step only halves the way
         gradient, hessian = problem.gradient(point), problem.hessian(point)
         if not np.isfinite(hessian).all() or np.linalg.det(hessian) == 0:
             return None
@@ -64,7 +64,9 @@ def _level_point_at(problem: Problem, point: Floats, reach: float) -> Floats | N
         if not np.abs(step).max() < _BESIDE * reach:
             return None
         point = point - step
-    return point if np.abs(step).max() < 1e-9 * reach else None
+        if np.abs(step).max() < 1e-9 * reach:
+            return point
+    return None
 
 
 def _shape_at(problem: Problem, point: Floats, maximize: bool, reach: float) -> tuple[Kind, Floats]:

@@ -97,6 +97,12 @@ class Signs:
         return bool(near or np.linalg.norm(middle - self.bottom.point) < 2 * swing)
 
     @property
+    def has_swung_through(self) -> bool:
+        """Whether it has been far lower than it is now, so that it is not for want of speed."""
+        lowest = float((self.sign * self.trace.losses).min())
+        return not self.noisy and lowest - self.bottom.height < 0.25 * (self.last - self.bottom.height)
+
+    @property
     def excess(self) -> float:
         """How far above the bottom its last steps were, on average."""
         return float(self.tail_heights.mean()) - self.bottom.height

@@ -15,6 +15,8 @@ from gdstudio.ui.studio import Studio
 Page = Literal["steps", "rows", "rule"]
 _WIDTHS: dict[Page, int] = {"steps": 470, "rows": 500, "rule": 360}
 
+_PER_PARAMETER: dict[Page, int] = {"steps": 80, "rows": 150, "rule": 0}
+
 
 class Drawer(QFrame):
     turned = Signal()
@@ -59,6 +61,8 @@ class Drawer(QFrame):
         if self.page != old:
             if self.page:
                 self._stack.setCurrentWidget(self._pages[self.page])
-                self.setFixedWidth(min(_WIDTHS[self.page], round(0.39 * self.window().width())))
+                size = self._studio.stage.result.problem.size if self._studio.stage else 2
+                wanted = _WIDTHS[self.page] + max(0, size - 2) * _PER_PARAMETER[self.page]
+                self.setFixedWidth(min(wanted, round(0.52 * self.window().width())))
             self.setVisible(self.page is not None)
             self.turned.emit()

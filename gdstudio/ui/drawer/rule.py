@@ -46,4 +46,4 @@ class RulePage(QWidget):
         other, self._run = scene.selected != self._run, scene.selected
         if other:
             self._studio.store.end_gesture()
-        self.box.show_text(scene.runs[scene.selected].rule, force=other)
+        self.box.show_text(scene.runs[scene.selected].rule, force=other, keep_draft=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from gdstudio.engine.plan import Trace
@@ -24,6 +24,10 @@ _SHOWN, _ALIGNMENT, _FONT = (
     Qt.ItemDataRole.FontRole,
 )
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def _width_for(text: str) -> int:
+    return round(width_of(text, SMALL, "bold")) + 9
 
 
 class _Cells(QAbstractTableModel):
@@ -67,6 +71,7 @@ class _TablePage(QWidget):
         super().__init__()
         self._studio, self._shown = studio, object()
         self.grid, self.note = described(QTableView(), name), label(role="note")
+        self._widths: list[int] = []
         self.cells = _Cells(self.grid)
         self.grid.setObjectName("numbers")
         self.grid.setModel(self.cells)
@@ -96,19 +101,28 @@ class _TablePage(QWidget):
 
     def _fill(self, headings: list[str], count: int, line: Callable[[int], list[str]]) -> None:
         """Columns only ever widen under one set of headings, so that they hold still while the run plays."""
-        fresh, self._headings = headings != self.cells.headings, headings
-        reshaped = self.cells.show_lines(headings, count, line)
-        samples = [headings, *map(line, {0, min(1, count - 1), count // 2, count - 1})]
-        needs = [
-            round(max(width_of(cell, SMALL, "bold") for cell in column)) + 10
-            for column in zip(*samples, strict=True)
-        ]
-        self._widths: list[int] = needs if fresh else list(map(max, needs, self._widths))
-        spare = max(0, self.width() - 12 - sum(self._widths)) // len(needs)
-        for column, width in enumerate(self._widths):
-            if reshaped or self.grid.columnWidth(column) < width:
-                self.grid.setColumnWidth(column, width + spare)
+        if headings != self.cells.headings:
+            self._widths = [_width_for(heading) for heading in headings]
+
+        def measured(row: int) -> list[str]:
+            cells = line(row)
+            needs = list(map(max, self._widths, map(_width_for, cells)))
+            if needs != self._widths:
+                self._widths = needs
+                QTimer.singleShot(0, self, self._fit)
+            return cells
+
+        if self.cells.show_lines(headings, count, measured):
+            self._fit()
         self.grid.viewport().update()
+
+    def _fit(self) -> None:
+        spare = max(0, self.width() - 12 - sum(self._widths)) // max(1, len(self._widths))
+        for column, width in enumerate(self._widths):
+            self.grid.setColumnWidth(column, width + spare)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
 
 class StepsPage(_TablePage):

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
+    QApplication,
     QListWidget,
     QStyle,
     QStyledItemDelegate,
@@ -85,7 +86,7 @@ class RunsSection(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.rows = _RunRow(studio, advisor, self.list)
         self.list.setItemDelegate(self.rows)
-        self.list.currentRowChanged.connect(lambda index: studio.store.look(selected=max(index, 0) + 1))
+        self.list.currentRowChanged.connect(self._select)
         tip = _("Race another method; there is room for {count}.").format(count=limits.RUNS)
         self.add = tool(_("+ Add a run"), "link", actions["add_run"].trigger, tip)
         self.copy = tool(
@@ -96,6 +97,12 @@ class RunsSection(QWidget):
         fill(QVBoxLayout(self), [label(_("RUNS"), "heading"), self.list, buttons], spacing=3)
         studio.framed.connect(self._follow_playhead)
         advisor.changed.connect(self.list.viewport().update)
+
+    def _select(self, index: int) -> None:
+        """What is being typed belongs to the run that was selected."""
+        if (typing := QApplication.focusWidget()) and typing is not self.list:
+            typing.clearFocus()
+        self._studio.store.look(selected=max(index, 0) + 1)
 
     def _follow_playhead(self) -> None:
         if self._studio.scene.problem.table is not None:

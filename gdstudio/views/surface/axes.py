@@ -98,6 +98,8 @@ class Axes:
             )
             painter.save()
             centre = QPointF(*((first + last) / 2 + outward * (reach + 13)))
+            slant = title.fitted(max(length, 120))[2] / 2 * abs(last - first)[1] / length * title.has_words
+            centre.setY(min(centre.y(), room.bottom() - slant - 9))
             self.lettering.append(QRectF(centre, centre).adjusted(-10, -10, 10, 10))
             painter.translate(centre)
             if title.has_words:

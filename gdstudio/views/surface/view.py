@@ -39,7 +39,7 @@ class SurfaceView(GroundView):
         widest = max(
             (width_of(label, SMALL) for _height, label in height_ticks(stage.landscape.heights, 5)), default=0
         )
-        margins = (34 + widest, 10, 60 if stage.regression else 40, 24)
+        margins = (34 + widest, 10, 60 if stage.regression else 40, 34 if stage.regression else 24)
         self._projection = Projection(camera_of(stage, frame.look.camera), stage, self.room, margins)
 
         axes = Axes(self._projection, self.terrain, stage, style)
