@@ -1,6 +1,6 @@
 """Gradient descent, walking down the mountain."""
 
-from gdstudio.api import Result, export, run, save, show
+from gdstudio.api import Result, basins, export, run, save, show, sweep, tune
 from gdstudio.errors import FormulaError, InputError
 
-__all__ = ["FormulaError", "InputError", "Result", "export", "run", "save", "show"]
+__all__ = ["FormulaError", "InputError", "Result", "basins", "export", "run", "save", "show", "sweep", "tune"]

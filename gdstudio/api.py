@@ -8,21 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from gdstudio.errors import InputError
+from gdstudio.errors import InputError, quote, suggest
 from gdstudio.files import Progress
-from gdstudio.i18n import _
+from gdstudio.i18n import LANGUAGES, _, speaking
 from gdstudio.numerals import read_size
 from gdstudio.output import formats
 from gdstudio.output.options import Options, read_build
 from gdstudio.problems.table.read import unheard
-from gdstudio.scene.file import is_scene_file, open_source, save_scene
+from gdstudio.scene import file
+from gdstudio.scene.checks import check_within
+from gdstudio.scene.file import is_scene_file
+from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import Scene
 from gdstudio.scene.presets import OPENING, preset_name, presets
+from gdstudio.scene.source import Source, open_lecture, open_source
 from gdstudio.scene.statement import PROBLEM_KEYS, SOURCE_KEYS, named_columns, state, typed
 from gdstudio.study import result as results
+from gdstudio.study.basins import Basins, basins_of
 from gdstudio.study.compute import compute
-
-Source = str | os.PathLike[str]
+from gdstudio.study.plane import choose_plane
+from gdstudio.study.sweep import Sweep, sweep_of, tuned
 
 
 class Result(results.Result):
@@ -78,12 +83,16 @@ def scene_from(source: Source | None, options: Mapping[str, Any], progress: Prog
         source = OPENING
     sheet = problem.pop("sheet", None) if source is not None and not is_scene_file(Path(source)) else None
     scene = None if source is None else open_source(source, sheet or named_columns(problem), progress)
+    number = typed(given.pop("scene", 1), int, "scene")
+    check_within("scene", number, 1, len(scene.scenes) if isinstance(scene, Lecture) else 1)
+    scene = scene.scenes[number - 1] if isinstance(scene, Lecture) else scene
     return state({**given, "problem": problem}, scene, progress=progress)
 
 
 def run(
     source: Source | None = None,
     *,
+    scene: int | None = None,
     formula: str | None = None,
     function: str | None = None,
     data: Any = None,
@@ -106,13 +115,36 @@ def run(
 ) -> Result:
     """Run a scene, stated in the words of the scene file. What is left out is chosen.
 
-    `source` is a scene file, a data file or a built-in's name. `data` is a path, a data frame, a mapping
+    `source` is a scene file, a data file or a built-in's name; of a lecture, `scene` is the number from 1.
+    `data` is a path, a data frame, a mapping
     of columns, a tuple `(X, y)` or a 2D array. Each of `methods` is a string such as `"adam:lr=0.1"`, or
     a mapping with the keys of a `[[runs]]` table. Bad input raises `InputError`.
     """
     options = dict(locals())
-    done = compute(scene_from(options.pop("source"), options))
+    return _computed(scene_from(options.pop("source"), options))
+
+
+def _computed(scene: Scene) -> Result:
+    done = compute(scene)
     return Result(done.scene, done.problem, done.start, done.epsilon, done.runs)
+
+
+def basins(result: results.Result, size: int = 512, *, run: int = 1, progress: Progress = unheard) -> Basins:
+    """Start a run, by its number from 1, from every point of a `size` by `size` grid over the range."""
+    check_within("run", typed(_plain(run), int, "run"), 1, len(_whole(result).runs))
+    plane = choose_plane(result, result.scene.view.slice)
+    return basins_of(result.runs[run - 1].trace.plan, plane, typed(_plain(size), int, "size"), progress)
+
+
+def sweep(result: results.Result, *, progress: Progress = unheard) -> tuple[Sweep | None, ...]:
+    """Each run at every step size. A method that has none gives None."""
+    plans = [run.trace.plan for run in _whole(result).runs]
+    return tuple(sweep_of(plan, progress) if plan.method.has_step_size else None for plan in plans)
+
+
+def tune(result: results.Result) -> Result:
+    """The same race, with each run's best step size."""
+    return _computed(tuned(_whole(result).scene))
 
 
 def export_options(
@@ -140,7 +172,7 @@ def export_options(
 
 
 def export(
-    result: results.Result,
+    result: results.Result | Source,
     path: Source,
     *,
     view: str | Sequence[str] | None = None,
@@ -151,25 +183,35 @@ def export(
     phases: bool = False,
     theme: str = "light",
     transparent: bool = False,
-    seconds: float = 10,
+    seconds: float | None = None,
     fps: float | None = None,
     orbit: bool = False,
+    lang: str | None = None,
 ) -> Path:
-    """Write `result` in the format that `path` ends in. It needs no display.
+    """Write `result`, or the whole of a lecture file, in the format that `path` ends in. It needs no display.
 
     `step` is the last by default. With `build` or `phases`, a PNG or SVG becomes a numbered series, and the
     first of its files is returned.
     """
     options = dict(locals())
-    whole, target = _whole(options.pop("result")), Path(options.pop("path"))
-    return formats.export(whole, target, export_options(**options))[0]
+    wishes = export_options(
+        **{key: value for key, value in options.items() if key not in ("result", "path", "lang")}
+    )
+    if lang not in (None, *LANGUAGES):
+        raise InputError(
+            f"{_('There is no language {name}.').format(name=quote(lang))} {suggest(str(lang), LANGUAGES)}"
+        )
+    with speaking(lang):
+        if isinstance(result, str | os.PathLike) and (lecture := open_lecture(result)):
+            return formats.export_lecture(lecture, Path(path), wishes)[0]
+        return formats.export(_whole(result), Path(path), wishes)[0]
 
 
 def save(result: results.Result, path: Source) -> Path:
     """Write the scene that gave `result`, as a `.toml` file that the window and the command line open."""
     if not is_scene_file(Path(path)):
         raise InputError(_("A scene file's name ends in .toml."))
-    save_scene(_whole(result).scene, Path(path))
+    file.save(_whole(result).scene, Path(path))
     return Path(path)
 
 

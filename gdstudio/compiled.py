@@ -30,6 +30,11 @@ def inlined(function: _Function) -> _Function:
     return cast(_Function, numba.njit(forceinline=True, **_INNER_OPTIONS)(function))
 
 
+def pasted(function: _Function) -> _Function:
+    """A short helper that is copied in before typing. Else its callees are optimised at each use."""
+    return cast(_Function, numba.njit(inline="always", **_INNER_OPTIONS)(function))
+
+
 @numba.extending.intrinsic
 def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -47,3 +52,31 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
 
 prefetch = cast(Callable[[Floats, int], None], _prefetch)
 """Start fetching an array's element, by its flat index, into the processor's cache."""
+
+
+def _reinterpretation(source: Any, target: Any) -> Any:
+    def define(_context: Any, _value: Any) -> Any:
+        def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            return builder.bitcast(arguments[0], context.get_value_type(target))
+
+        return target(source), emit
+
+    return numba.extending.intrinsic(define)
+
+
+@numba.extending.intrinsic
+def _multiply_add(_context: Any, _a: Any, _b: Any, _c: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        double = ir.DoubleType()
+        function = builder.module.declare_intrinsic(
+            "llvm.fmuladd", [double], ir.FunctionType(double, [double] * 3)
+        )
+        return builder.call(function, arguments)
+
+    return numba.float64(numba.float64, numba.float64, numba.float64), emit
+
+
+bits_of = cast(Callable[[float], int], _reinterpretation(numba.float64, numba.int64))
+float_of = cast(Callable[[int], float], _reinterpretation(numba.int64, numba.float64))
+multiply_add = cast(Callable[[float, float, float], float], _multiply_add)
+"""a·b + c, in one instruction where the processor has it."""

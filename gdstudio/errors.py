@@ -41,3 +41,7 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if close := get_close_matches(word[:QUOTE_LENGTH].lower(), names, n=1, cutoff=0.75):
         return _("Did you mean {name}?").format(name=quote(close[0]))
     return _("Choose from: {names}.").format(names=", ".join(names))
+
+
+def out_of_memory() -> str:
+    return _("There is not enough memory for this. Take fewer steps, rows or pixels.")

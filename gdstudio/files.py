@@ -1,4 +1,4 @@
-"""Finding the shipped assets, and reading and writing users' files."""
+"""Reading and writing users' files."""
 
 import errno
 import io
@@ -16,10 +16,6 @@ from gdstudio.i18n import _
 
 Progress = Callable[[float], None]
 """Told the share of some work that is done. It may raise, to cancel."""
-
-_PACKAGE = Path(__file__).parent
-# A wheel carries assets/ inside the package; a checkout has it alongside.
-ASSETS = _PACKAGE / "assets" if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent / "assets"
 
 # A table has too few letters to tell rarer encodings apart: allowed all, chardet takes £ for Thai.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")

@@ -15,7 +15,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     script = (
-        "import gdstudio, gdstudio.files; print(gdstudio.files.ASSETS);"
+        "import gdstudio; print(gdstudio.assets_folder.ASSETS);"
         "gdstudio.export(gdstudio.run('penguins'), 'a.png')"
     )
     done = headless("-c", script, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))

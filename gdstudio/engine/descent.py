@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdstudio.arrays import Floats, Ints, frozen
+from gdstudio.arrays import Flags, Floats, Ints, frozen
 from gdstudio.engine import wiring
 from gdstudio.engine.anatomy import anatomy_of
 from gdstudio.engine.batches import Batches
 from gdstudio.engine.methods import Search
 from gdstudio.engine.plan import Mark, Plan, Status, Trace
 from gdstudio.engine.program import compile_plan
+from gdstudio.expr.graph import Node
 from gdstudio.expr.tree import Number
 from gdstudio.problems.formula import Formula
 from gdstudio.problems.regression import Regression
@@ -29,25 +30,18 @@ _WORK_ON_LOSSES = 40_000_000  # in rows
 _FEWEST_LOSSES = 100
 _FAR_ABOVE = 4  # in units of the landscape's relief
 _NO_ROWS = frozen(np.empty((0, 0)))
-_NO_RECORD = np.empty((0, 0))
 _NO_ORDER = np.empty(0, dtype=np.intp)
 
 
 class Pack:
     """Runs of one plan that go in step, each with its own α."""
 
-    def __init__(self, plan: Plan, step_sizes: Floats | None = None) -> None:
+    def __init__(self, plan: Plan, step_sizes: Floats | None = None, starts: Floats | None = None) -> None:
         self.plan, self.done = plan, 0
         self._compiled = compiled = compile_plan(plan)
         self._program = compiled.program
         count, size = 1 if step_sizes is None else len(step_sizes), plan.problem.size
-        registers = np.repeat(compiled.registers[:, None], count, axis=1)
-        if step_sizes is not None:
-            registers[compiled.lr] = step_sizes
-        outcomes, scratch = np.zeros((count, 2), dtype=np.intp), np.zeros((size + 8, size))
-        self._lanes = wiring.Lanes(
-            registers, np.arange(count), outcomes, np.zeros((count, size)), np.array([count, 0]), scratch
-        )
+        self._lanes = wiring.lanes_for(compiled.registers, count, size)
         self._batches = Batches.of(plan) if plan.batch else None
         self._random = np.random.default_rng(plan.seed) if plan.noise else None
         self._past = self._parent(plan.origin.plan) if plan.origin else None
@@ -64,26 +58,59 @@ class Pack:
             1, min(_WORK_PER_STRETCH // (work * count), _NUMBERS_PER_STRETCH // self._details)
         )
         self._begin_at(0, np.array(plan.start))
+        for register, values in self.own_values(starts, step_sizes).items():
+            self._lanes.registers[register] = values
         self.forking = self._past is not None
         """True while it still walks the past that it shares."""
 
     def _parent(self, plan: Plan) -> "Pack":
         return Pack(plan)
 
-    def _begin_at(self, step: int, theta: Floats) -> None:
-        """With the method's state as it is before its first step."""
+    def _first_values(self, theta: Floats) -> dict[str, Floats]:
+        """θ, and whatever state does not start at zero."""
         rule, first = self.plan.method.rule, {}
         if any(tree != Number(0.0) for _name, tree in rule.first):
             first = anatomy_of(rule, self.plan.parameters).first_state(theta)
-        carried = {"theta": theta, "born": np.array([float(step)])}
-        self._load(Mark(step, carried | {f"old {name}": value for name, value in first.items()}, 0, None))
+        return {"theta": theta} | {f"old {name}": value for name, value in first.items()}
+
+    def _begin_at(self, step: int, theta: Floats) -> None:
+        self._load(Mark(step, self._first_values(theta) | {"born": np.array([float(step)])}, 0, None))
+
+    def own_values(self, starts: Floats | None, step_sizes: Floats | None) -> dict[Node, Floats]:
+        """By register, for runs that differ in these."""
+        own = {} if step_sizes is None else {self._compiled.lr: step_sizes}
+        for name, values in ({} if starts is None else self._first_values(starts)).items():
+            own |= dict(zip(self._compiled.carried[name], values.T, strict=True))
+        return own
+
+    def remainder(self, lanes: int) -> tuple[wiring.Program, wiring.Data, Floats, Floats, int]:
+        """For a driver that takes all the steps that are left: the registers, the noise, and a stretch."""
+        data, last = self._data, self.plan.steps
+        if self._batches:
+            blocks = range(last // self._batches.steps_per_block + 1)
+            data = data._replace(order=np.concatenate(list(map(self._batches.order, blocks))))
+        registers = self._lanes.registers[:, 0].copy()
+        return (
+            self._program,
+            data,
+            registers,
+            self._noise(last + 1 - self.done),
+            max(1, _WORK_PER_STRETCH // (self._work * lanes)),
+        )
+
+    def _noise(self, steps: int) -> Floats:
+        return (
+            self._random.standard_normal((steps, self.plan.problem.size))
+            if self._random
+            else wiring.NO_RECORD
+        )
 
     def _load(self, mark: Mark) -> None:
         registers = self._lanes.registers
         self.done = registers[self._program.scalars[wiring.COUNT]] = mark.step
         for name, values in mark.carried.items():
             registers[self._compiled.carried[name]] = values[:, None]
-        self._lanes.counters[1] = mark.next_check
+        registers[self._program.scalars[wiring.NEXT_CHECK]] = mark.next_check
         if self._random and mark.random:
             self._random.bit_generator.state = mark.random
 
@@ -93,7 +120,7 @@ class Pack:
         return Mark(
             int(self.steps[0]) if self.finished else self.done,
             {name: registers[nodes] for name, nodes in self._compiled.carried.items()},
-            0 if self.finished else int(self._lanes.counters[1]),
+            0 if self.finished else int(registers[self._program.scalars[wiring.NEXT_CHECK]]),
             self._random.bit_generator.state if self._random else None,
         )
 
@@ -141,7 +168,7 @@ class Pack:
         if self.forking:
             self._walk_past(until)
         else:
-            self._drive(self._program, _NO_RECORD, until)
+            self._drive(self._program, wiring.NO_RECORD, until)
 
     def _drive(self, program: wiring.Program, record: Floats, until: int | None) -> None:
         from gdstudio.engine.kernel.driver import drive  # loads numba, which takes a while
@@ -152,12 +179,7 @@ class Pack:
             block = begin // self._batches.steps_per_block
             end = min(end, (block + 1) * self._batches.steps_per_block)
             data = data._replace(order=self._batches.order(block))
-        noise = (
-            self._random.standard_normal((end - begin, self.plan.problem.size))
-            if self._random
-            else np.empty((0, 0))
-        )
-        drive(program, data, self._lanes, begin, end, noise, record)
+        drive(program, data, self._lanes, begin, end, self._noise(end - begin), record, wiring.NO_QUEUE)
         self.done = end
 
 
@@ -224,7 +246,10 @@ class Descent(Pack):
             left_domain = bool(np.isnan(losses[count:]).any() and abs(losses[count - 1]) < 1e100)
             record, losses = record[:count], losses[:count]
             measured = None if measured is None else measured[measured < count]
-        if status == Status.STEP_LIMIT and _ended_far_above(plan, losses):
+        heights = -losses if plan.maximize else losses
+        if status == Status.STEP_LIMIT and is_far_above(
+            plan, heights[0], heights[-last_tenth(plan.steps) :].min()
+        ):
             status = Status.DIVERGED
         shared = min(self._first, len(record))
         return Trace(
@@ -256,8 +281,14 @@ def _losses_of_rows(problem: Regression, path: Floats, brief: bool) -> tuple[Flo
         return np.interp(np.arange(len(path)), measured, problem.loss(path[measured])), measured
 
 
-def _ended_far_above(plan: Plan, losses: Floats) -> bool:
-    """By the lowest point of the last tenth, since a noisy run can explode while half its steps fall."""
-    last, first = losses[-max(1, (len(losses) - 1) // 10) :], float(losses[0])
-    rise = first - float(last.max()) if plan.maximize else float(last.min()) - first
-    return rise > 0 and rise > _FAR_ABOVE * plan.problem.scale(plan.start, plan.maximize).relief
+def last_tenth(steps: int) -> int:
+    """A run is judged by the lowest of these, since a noisy one can explode while half its steps fall."""
+    return max(1, steps // 10)
+
+
+def is_far_above(plan: Plan, first: Floats, lowest: Floats) -> Flags:
+    """Both are heights of what is descended."""
+    if not np.any(lowest > first):  # which spares a survey of the landscape
+        return np.asarray(lowest > first)
+    floor, typical, _start = plan.problem.scale(plan.start, plan.maximize).heights
+    return np.asarray(lowest - first > np.maximum(0, _FAR_ABOVE * (np.maximum(first, typical) - floor)))

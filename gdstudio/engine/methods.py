@@ -73,6 +73,10 @@ class Method:
         """The equations, to edit."""
         return "\n".join(filter(None, map(str.strip, self.equations.splitlines())))
 
+    @cached_property
+    def has_step_size(self) -> bool:
+        return self.lr_unit != "trial" and self.rule.reads("lr")
+
     def works_like(self, other: "Method") -> bool:
         return (self.rule, self.search) == (other.rule, other.search)
 

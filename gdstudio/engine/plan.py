@@ -18,8 +18,8 @@ class StopRule:
 
     epsilon: float = 0.0
     """Every |d| is below this."""
-    plain_lr: float = 0.0
-    """Plain descent with this α would stop too, on the noiseless gradient over all rows."""
+    plain_lr: float | None = 0.0
+    """Plain descent with this α would stop too, on the true gradient. None is the run's own α."""
     tolerance: float | None = None
     """The gradient is negligible, by `Scale.tolerance`. None leaves this test out."""
 

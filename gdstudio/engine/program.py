@@ -81,11 +81,15 @@ class _Builder:
             given = list(map(graph.add, given, noise))
         return given, true
 
-    def unsettled(self, gradient: list[Node]) -> Node:
+    def unsettled(self, gradient: list[Node], lr: Node) -> Node:
         """Zero only where plain descent would stop too, and the gradient is negligible."""
         graph, stop = self.graph, self.plan.stop
         slope = graph.largest_size(gradient)
-        stops = graph.apply(Op.LESS, graph.scale(stop.plain_lr, slope), graph.constant(stop.epsilon))
+        stops = graph.apply(
+            Op.LESS,
+            graph.mul(lr if stop.plain_lr is None else graph.constant(stop.plain_lr), slope),
+            graph.constant(stop.epsilon),
+        )
         doubts = [graph.sub(graph.one, stops)]
         if stop.tolerance is not None and not self.formula:
             doubts.append(graph.apply(Op.LESS, graph.constant(stop.tolerance), slope))
@@ -163,7 +167,7 @@ class _Builder:
         distance = list(map(Coordinate.distance, rules, vectors[wiring.GRADIENT]))
         vectors[wiring.DISTANCE], vectors[wiring.LANDING] = distance, list(map(graph.sub, theta, distance))
         if plan.stop.epsilon:
-            self.scalars[wiring.UNSETTLED] = self.unsettled(true_gradient)
+            self.scalars[wiring.UNSETTLED] = self.unsettled(true_gradient, lr)
 
         self.carried = {"theta": theta, "born": [born]}
         self.carried |= {f"old {name}": [rule.state[name] for rule in rules] for name in rules[0].state}
@@ -178,8 +182,10 @@ class _Builder:
         }
         factor = self.common_factor(probe, distance) if len(moves) == 1 + len(theta) else graph.zero
         self.scalars[wiring.COUNT], self.scalars[wiring.FACTOR] = k, factor
-        each_step = [self.scalars[wiring.LOSS], *(source for _target, source in moves)]
-        each_step += [node for nodes in self.named.values() for node in nodes]
+        each_step = [self.scalars[wiring.LOSS], *distance, *(source for _target, source in moves)]
+        if self.formula:
+            moves[:0] = zip(self.inputs(wiring.PREVIOUS), theta, strict=True)
+        self.scalars[wiring.NEXT_CHECK] = self.input(0)
         fixed = {lr, *graph.constants}
         for _op, node, a, b in graph.tape(each_step):
             if a in fixed and b in fixed:
@@ -195,6 +201,8 @@ class _Builder:
         for outputs in needs:
             sections.append(graph.tape(outputs, [line for section in sections for line in section]))
         sections.append(graph.tape(at_trial, sections[wiring.SETUP]))
+        named = (node for nodes in self.named.values() for node in nodes)
+        sections.append(graph.tape(named, [line for section in sections[: wiring.CHECK] for line in section]))
         return self._assemble(sections, moves, lr)
 
     def _assemble(
@@ -226,6 +234,7 @@ class _Builder:
             sign=-1.0 if plan.maximize else 1.0,
             epsilon=float(plan.stop.epsilon),
             steps=plan.steps,
+            detailed=False,
         )
         return Compiled(program, registers, lr, self.carried, *_with_details(program, named))
 
@@ -250,7 +259,7 @@ def _with_details(
             places.setdefault(nodes, slice(len(watched), len(watched) + len(nodes)))
             watched += nodes
     columns = {name: places[tuple(nodes)] for name, nodes in named.items()}
-    return program._replace(watched=np.array(watched)), columns
+    return program._replace(watched=np.array(watched), detailed=True), columns
 
 
 @remembered(16)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from gdstudio.arrays import Floats, Ints
 
 # Sections of the tape, in the order in which they play.
@@ -11,6 +13,7 @@ SLOPE = 2  # what a step function needs to know
 RULE = 3  # the distance, and the next value of all that moves
 CHECK = 4  # the costly half of the stop test, played only when a step is small
 TRIAL = 5  # a line search's trial point
+DETAIL = 6  # what only the worked step needs
 
 # Rows of `Program.vectors`, which holds one register for each coordinate.
 THETA = 0
@@ -24,7 +27,8 @@ DISTANCE = 7
 LANDING = 8
 TRIAL_POINT = 9
 TRIAL_GRADIENT = 10
-VECTORS = 11
+PREVIOUS = 11  # θ a step ago, which is a run's end if J is not finite here
+VECTORS = 12
 
 # Places in `Program.scalars`.
 LOSS = 0  # a formula's J; zero for a regression, whose J is found from the path
@@ -34,7 +38,8 @@ FIRST_TRIAL = 3
 MEMORY = 4  # the first of a step function's own registers
 COUNT = 5
 FACTOR = 6  # where the distance is just this times the rows' gradient; else register 0
-SCALARS = 7
+NEXT_CHECK = 7  # the first step at which CHECK may play again
+SCALARS = 8
 
 # A step function's own registers, from MEMORY on.
 TRIALS_KEPT = 6
@@ -60,6 +65,7 @@ class Program(NamedTuple):
     sign: float
     epsilon: float
     steps: int
+    detailed: bool
 
 
 class Data(NamedTuple):
@@ -83,5 +89,36 @@ class Lanes(NamedTuple):
     """By run: the status, and the number of updates."""
     ends: Floats
     counters: Ints
-    """The number of live lanes, and the first step at which CHECK may play again."""
+    """Just the number of live lanes."""
     scratch: Floats
+
+
+def lanes_for(registers: Floats, count: int, size: int) -> Lanes:
+    """Each begins with these registers."""
+    return Lanes(
+        np.repeat(registers[:, None], count, axis=1),
+        np.arange(count),
+        np.zeros((count, 2), dtype=np.intp),
+        np.zeros((count, size)),
+        np.array([count]),
+        np.zeros((size + 8, size)),
+    )
+
+
+class Queue(NamedTuple):
+    """More runs than there are lanes. A thread takes every so-manyth tile of them."""
+
+    template: Floats
+    places: Ints
+    """The registers in which the runs differ."""
+    values: Floats
+    """A row for each of those, and a column for each run."""
+    tally: Ints
+    """The runs that each thread has finished; and last, whether all are to give up."""
+    thread: int
+    threads: int
+    stretch: int
+
+
+NO_RECORD = np.empty((0, 0))
+NO_QUEUE = Queue(np.empty(0), np.empty(0, dtype=np.intp), NO_RECORD, np.empty(0, dtype=np.intp), 0, 0, 0)

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from gdstudio import limits
-from gdstudio.errors import InputError, quote, suggest
+from gdstudio.errors import InputError, printable, quote, suggest
 from gdstudio.files import Drafts, Progress
 from gdstudio.i18n import N_, _
 from gdstudio.output.numbers import csv_lines, latex_tables
 from gdstudio.output.options import PRESETS, Options
+from gdstudio.scene.lecture import Lecture
 from gdstudio.study.result import Result
 
 if TYPE_CHECKING:  # the writers import Qt and the encoders only when they are used
@@ -33,7 +34,7 @@ class Order(NamedTuple):
     def shoot(self) -> "Shoot":
         from gdstudio.output.shoot import Shoot
 
-        return Shoot(self.result, self.options)
+        return Shoot(self.result, self.options, self.progress)
 
 
 class Format(NamedTuple):
@@ -153,4 +154,31 @@ def export(
     with Drafts() as drafts:
         write(Order(result, options, path, drafts, progress))
         progress(1)
+    return drafts.paths
+
+
+def export_lecture(
+    lecture: Lecture, path: Path, options: Options, progress: Progress = lambda share: None
+) -> list[Path]:
+    if path.suffix.lower() not in (".pptx", ".pdf"):
+        raise InputError(
+            _("A whole lecture goes in a .pptx or a .pdf. For one scene of it, add --scene and its number.")
+        )
+    from gdstudio.output.deck import write_deck
+    from gdstudio.output.lectures import slides_of_lecture
+    from gdstudio.output.still import write_pdf
+
+    as_deck, title = path.suffix.lower() == ".pptx", printable(lecture.title)
+    with Drafts() as drafts, drafts.open(path) as file:
+        slides = slides_of_lecture(lecture, options, as_deck, lambda share: progress(0.15 * share))
+        if as_deck:
+            write_deck(slides, title, file, lambda share: progress(0.15 + 0.85 * share))
+        else:
+            write_pdf(
+                [each.shot for each in slides],
+                PRESETS[options.preset].inches,
+                title,
+                file,
+                lambda share: progress(0.15 + 0.85 * share),
+            )
     return drafts.paths

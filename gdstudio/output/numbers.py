@@ -19,13 +19,18 @@ from gdstudio.study.result import Result, run_titles
 _ROWS_AT_ONCE = 5_000
 
 
-def _cells(texts: Sequence[str]) -> str:
+def csv_cells(texts: Sequence[str]) -> str:
     """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
     plain = (printable(text).strip() for text in texts)
     csv.writer(line := io.StringIO(), lineterminator="").writerow(
         "'" + text if text.startswith(tuple("=+-@＝＋－＠")) else text for text in plain
     )
     return line.getvalue()
+
+
+def csv_header(headings: Sequence[str], titles: Sequence[str]) -> str:
+    """Without the mark, Excel takes UTF-8 for the system's own encoding."""
+    return "\ufeff" * (not "".join([*headings, *titles]).isascii()) + csv_cells(headings) + "\r\n"
 
 
 def _headings(result: Result, normalised: bool) -> list[str]:
@@ -53,12 +58,10 @@ def csv_lines(result: Result) -> Iterator[tuple[float, str]]:
     """Stretches of the file, each with the share that is done by then."""
     problem, titles = result.problem, run_titles(result.scene)
     normalised = isinstance(problem, Regression) and problem.normalize
-    header = _cells(_headings(result, normalised))
-    # Without the mark, Excel takes UTF-8 for the system's own encoding.
-    yield 0, "\ufeff" * (not (header + "".join(titles)).isascii()) + header + "\r\n"
+    yield 0, csv_header(_headings(result, normalised), titles)
     total, done = sum(run.steps + 1 for run in result.runs), 0
     for run, title in zip(result.runs, titles, strict=True):
-        trace, label = run.trace, _cells([title])
+        trace, label = run.trace, csv_cells([title])
         known = np.isin(np.arange(trace.steps + 1), trace.measured) if trace.measured is not None else True
         losses = np.where(known, trace.losses, np.nan)
         for first, block in blocks(trace):

@@ -44,9 +44,11 @@ class Options:
     phases: bool = False
     theme: str = "light"
     transparent: bool = False
-    seconds: float = 10.0
+    seconds: float | None = None
     fps: float | None = None
     orbit: bool = False
+    map_size: int = 512
+    """The starts along each side of a basin map."""
 
     def __post_init__(self) -> None:
         for value, choices in ((self.theme, THEMES), (self.preset, PRESETS)):
@@ -59,10 +61,15 @@ class Options:
             check_within("size", side, *limits.PICTURE_SIDE)
         for step in (self.step or 0, *(self.build or ())):
             check_within("step", step, 0, limits.STEPS)
-        check_within("seconds", self.seconds, *limits.MOVIE_SECONDS)
+        check_within("seconds", 1 if self.seconds is None else self.seconds, *limits.MOVIE_SECONDS)
         check_within("fps", 1 if self.fps is None else self.fps, *limits.MOVIE_RATE)
+        check_within("size", self.map_size, *limits.MAP_SIDE)
         if len(self.build or ()) * (4 if self.phases else 1) > limits.BUILD_PAGES:
             raise _too_many_pages()
+
+    @property
+    def length(self) -> float:
+        return self.seconds or 10.0
 
     @property
     def is_series(self) -> bool:

@@ -18,8 +18,8 @@ from gdstudio.views.timeline import clock_text
 from gdstudio.views.view import HEADER, MARGIN, View
 
 # Areas in logical pixels, by the number of plots. On a whole slide, one plot's ticks come out at 16 points.
-_SLIDE_AREAS = (400_000, 290_000, 350_000, 410_000, 500_000, 580_000)
-_LEAST_AREAS = (300_000, 115_000, 230_000, 330_000, 450_000, 560_000)
+_SLIDE_AREAS = (400_000, 290_000, 350_000, 410_000, 500_000, 580_000, 800_000)
+_LEAST_AREAS = (300_000, 115_000, 230_000, 330_000, 450_000, 560_000, 800_000)
 _STRIP_WIDTH = 900
 _SHORTEST_SIDE = 300
 _TITLE_SIZE, _CAPTION_SIZE = 21, 15
@@ -45,7 +45,9 @@ class Page:
         """`frame` is any of those that will be drawn."""
         self.design, (width, height), names = design, design.size, design.names
         plots = len(names) - ("step" in names)
-        area = max(_SLIDE_AREAS[plots] * design.share, _LEAST_AREAS[plots]) * (1.1 if design.caption else 1)
+        area = max(_SLIDE_AREAS[min(plots, 6)] * design.share, _LEAST_AREAS[min(plots, 6)]) * (
+            1.1 if design.caption else 1
+        )
         self.scale = min(math.sqrt(width * height / area), min(width, height) / _SHORTEST_SIDE)
         if plots and "step" in names:
             least_height = strip_height(frame.stage.traces[frame.selected]) + (300 if plots == 1 else 380)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
+from gdstudio.files import Progress
 from gdstudio.output.formats import FORMATS, homework_steps, plan_movie
 from gdstudio.output.numbers import csv_lines, latex_tables
 from gdstudio.output.options import Options
@@ -22,7 +23,7 @@ class Glimpse(NamedTuple):
 
 
 class Preview:
-    def __init__(self, result: Result, suffix: str, options: Options) -> None:
+    def __init__(self, result: Result, suffix: str, options: Options, progress: Progress) -> None:
         kind = FORMATS[suffix].kind
         self._text, self._titles, self._reel = "", list[str](), None
         self._shots: list[Shot] = []
@@ -36,15 +37,15 @@ class Preview:
         elif kind == "numbers":
             self._text = latex_tables(result, homework_steps(options))
         elif kind == "movie":
-            page, self._reel, _fps = plan_movie(Shoot(result, options), suffix)
+            page, self._reel, _fps = plan_movie(Shoot(result, options, progress), suffix)
             self._shots = [Shot(page, self._reel[0])]
         elif kind == "deck":
             from gdstudio.output.slides import slides_of  # loads the encoders
 
-            slides = slides_of(Shoot(result, options))
+            slides = slides_of(Shoot(result, options, progress))
             self._shots, self._titles = [each.shot for each in slides], [each.title for each in slides]
         else:
-            self._shots = Shoot(result, options).shots()
+            self._shots = Shoot(result, options, progress).shots()
         self.count = len(self._reel or self._shots) or 1
         self.size = self._shots[0].page.design.size if self._shots else None
 

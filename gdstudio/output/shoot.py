@@ -8,10 +8,12 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from gdstudio.errors import InputError, printable, quote, suggest
+from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.output.options import PRESETS, Options
 from gdstudio.output.page import Design, Page
-from gdstudio.scene.model import PHASES, ViewName
+from gdstudio.scene.model import PHASES, Look, ViewName
+from gdstudio.study.maps import MapOrder, Maps
 from gdstudio.study.pace import movie_times
 from gdstudio.study.quantities import quantities_of
 from gdstudio.study.result import Result
@@ -42,7 +44,14 @@ def _refuse_unknown(message: str, name: str, known: Any) -> None:
 
 
 class Shoot:
-    def __init__(self, result: Result, options: Options) -> None:
+    def __init__(
+        self,
+        result: Result,
+        options: Options,
+        progress: Progress = lambda share: None,
+        maps: Maps | None = None,
+    ) -> None:
+        """`maps` are used as they are, in place of new ones."""
         self.result, self.options, look = result, options, result.scene.view
         for name in options.views or ():
             _refuse_unknown(_("There is no view {name}."), name, get_args(ViewName))
@@ -61,7 +70,13 @@ class Shoot:
             self.names = self.names[: 1 if options.preset == "column" else 2]
         if options.phases and not options.views and "step" not in self.names:
             self.names = (*self.names[:2], "step")
+        order = MapOrder.of(result, stage.landscape.plane, replace(self.look, views=self.names))
+        self.maps = maps or order.fill(options.map_size, Maps(), progress)
         ensure_application()
+
+    def frame_at(self, time: float, look: Look | None = None, horizon: float = 0) -> Frame:
+        look = look or self.look
+        return Frame(self.stage, look, time, horizon, self.maps if look.future else Maps())
 
     def time_of(self, step: float) -> float:
         return min(self.stage.clock.end, float(self.stage.clock.time(self.result.scene.selected, int(step))))
@@ -85,10 +100,11 @@ class Shoot:
             "clear": options.transparent,
             "share": preset.share,
             "title": printable(self.result.scene.title),
+            "caption": printable(self.result.scene.caption),
             "counts": "step" not in changes.get("names", self.names)
             and (options.is_series or self.time < self.stage.clock.end),
         }
-        return Page(Design(**design | changes), Frame(self.stage, self.look, 0))
+        return Page(Design(**design | changes), self.frame_at(0))
 
     @cached_property
     def frames(self) -> list[Frame]:
@@ -96,7 +112,7 @@ class Shoot:
         options = self.options
         times = list(dict.fromkeys(map(self.time_of, options.build))) if options.build else [self.time]
         looks = [replace(self.look, phase=phase) for phase in PHASES] if options.phases else [self.look]
-        return [Frame(self.stage, look, time, max(times)) for time in times for look in looks]
+        return [self.frame_at(time, look, max(times)) for time in times for look in looks]
 
     def shots(self, **changes: Any) -> list[Shot]:
         page = self.page(**changes)
@@ -104,7 +120,7 @@ class Shoot:
 
     def movie(self, fps: float, begin: float = 0) -> "Reel":
         return Reel(
-            self, movie_times(self.stage, begin, self.time, self.options.seconds, fps, self.look.log_loss)
+            self, movie_times(self.stage, begin, self.time, self.options.length, fps, self.look.log_loss)
         )
 
 
@@ -122,7 +138,7 @@ class Reel:
         if shoot.options.orbit and shoot.result.problem.size > 1:
             camera = camera_of(shoot.stage, look.camera)
             sway = (
-                _SWAY * min(1, shoot.options.seconds / 10) * math.sin(2 * math.pi * index / len(self))
+                _SWAY * min(1, shoot.options.length / 10) * math.sin(2 * math.pi * index / len(self))
             )  # it loops
             look = replace(look, camera=replace(camera, azimuth=camera.azimuth + sway))
-        return Frame(shoot.stage, look, self._times[index])
+        return shoot.frame_at(self._times[index], look)

@@ -5,33 +5,14 @@ from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.output.deck import FPS, Slide, picture_size
 from gdstudio.output.shoot import Shoot, Shot
-from gdstudio.scene.presets import presets
 from gdstudio.study.diagnosis.doctor import faults_of
 from gdstudio.study.handout import step_as_text
 from gdstudio.study.report import settings_text
-from gdstudio.study.result import Result, outcome_text
-from gdstudio.study.stage import Frame
+from gdstudio.study.result import outcome_text
+from gdstudio.study.titles import scene_title
 from gdstudio.study.worked import phase_title, worked_step
 
 _STEPS_WORKED = (0, 1, 2)
-
-
-def scene_title(result: Result) -> str:
-    """Never a file's name, which is the user's own business."""
-    scene, spec = result.scene, result.scene.problem
-    if scene.title:
-        return printable(scene.title)
-    if spec.function or spec.dataset:
-        return _(
-            presets("functions" if spec.function else "datasets")[spec.function or spec.dataset or ""].title
-        )
-    if spec.formula:
-        return printable(
-            _("Descending {formula}").format(formula=spec.formula[:90])
-            if not scene.maximize
-            else _("Climbing {formula}").format(formula=spec.formula[:90])
-        )
-    return _("Fitting a model by gradient descent")
 
 
 def _outcomes(shoot: Shoot) -> str:
@@ -45,16 +26,21 @@ def _outcomes(shoot: Shoot) -> str:
 
 def slides_of(shoot: Shoot) -> list[Slide]:
     stage, options, run = shoot.stage, shoot.options, shoot.result.scene.selected
-    title, design = scene_title(shoot.result), {"size": picture_size(False), "title": "", "share": 0.85}
+    title, design = (
+        scene_title(shoot.result.scene),
+        {"size": picture_size(False), "title": "", "caption": "", "share": 0.85},
+    )
     plots = tuple(name for name in shoot.names if name != "step") or stage.usual_views
-    reel, notes = shoot.movie(FPS), _outcomes(shoot)
+    scene = shoot.result.scene
+    said = [printable(line) for text in (scene.caption, scene.notes) for line in text.splitlines()]
+    reel, notes = shoot.movie(FPS), "\n".join([*said, _outcomes(shoot)])
     slides = [
         Slide(
             title,
             notes,
             Shot(
                 shoot.page(**design, names=plots, counts=shoot.time < stage.clock.end),
-                Frame(stage, shoot.look, shoot.time),
+                shoot.frame_at(shoot.time),
             ),
         ),
         Slide(
@@ -66,11 +52,7 @@ def slides_of(shoot: Shoot) -> list[Slide]:
     ]
     trace = stage.traces[run]
     steps = [step for step in options.build or _STEPS_WORKED if step <= trace.steps]
-    frames = (
-        shoot.frames
-        if options.is_series
-        else [Frame(stage, shoot.look, shoot.time_of(step)) for step in steps]
-    )
+    frames = shoot.frames if options.is_series else [shoot.frame_at(shoot.time_of(step)) for step in steps]
     page = shoot.page(**design, names=(*plots[:2], "step") if options.phases else ("step",))
     for frame in frames:
         step = frame.balls[run].step

@@ -16,14 +16,19 @@ class Scale:
     """Holds the start and the nearest valleys."""
     reach: float
     """A typical distance to walk."""
-    relief: float
-    """A typical difference in height."""
+    heights: tuple[float, float, float]
+    """Of what is descended: the lowest, a typical one, and the start's."""
     largest_step: float
     """The largest α worth trying for plain descent."""
     epsilon: float
     tolerance: float
     """How near is near enough, in the problem's own terms, for the gradient to be negligible."""
     valleys: tuple[Point, ...]
+
+    @property
+    def relief(self) -> float:
+        """A typical difference in height."""
+        return max(self.heights[1:]) - self.heights[0]
 
 
 class Problem(ABC):

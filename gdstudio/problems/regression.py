@@ -199,12 +199,13 @@ class Regression(Problem):
     def scale(self, start: Point, maximize: bool) -> Scale:
         begin = np.array(start)
         box = self.box_along(start, list(range(self.size)))
+        height = float(self.loss(begin)) if begin.any() else 0.0
         precision = _PRECISION * self._target_spread
         tolerance = precision * np.sqrt(self.curvatures[0] / self.size)
         return Scale(
             box=box,
             reach=max(high - low for low, high in box),
-            relief=max(self.loss_at_zero, float(self.loss(begin)) if begin.any() else 0) or 1.0,
+            heights=(0.0, self.loss_at_zero or (0.0 if height else 1.0), height),
             largest_step=self.safe_step(),
             epsilon=power_of_ten_below(precision),
             # With no optimum, no gradient is small enough.

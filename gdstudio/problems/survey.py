@@ -212,7 +212,7 @@ def measure(problem: Problem, start: Point, maximize: bool) -> Scale:
     return Scale(
         box=box,
         reach=span,
-        relief=float(max(heights[0], np.median(finite)) - np.quantile(finite, 0.01)),
+        heights=(float(np.quantile(finite, 0.01)), float(np.median(finite)), float(heights[0])),
         largest_step=float(0.25 * span / slope) if 1e-200 < slope < np.inf else 1.0,
         epsilon=power_of_ten_below(epsilon),
         tolerance=100 * epsilon,

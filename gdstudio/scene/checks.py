@@ -10,6 +10,7 @@ from gdstudio.errors import InputError, quote, suggest
 from gdstudio.i18n import _
 from gdstudio.numerals import editable
 from gdstudio.problems.points import Recipe
+from gdstudio.scene.lecture import read_stop
 from gdstudio.scene.model import Look, Run, Scene
 
 RUN_KEYS = ("lr", "batch", "schedule", "noise", "label")
@@ -42,10 +43,10 @@ def _check_parameter(parameter: Parameter, value: float) -> None:
         )
 
 
-def _check_text(key: str, text: str) -> None:
-    if len(text) > limits.LABEL_LENGTH:
+def check_text(key: str, text: str, most: int = limits.LABEL_LENGTH) -> None:
+    if len(text) > most:
         message = _("The {key} is longer than the limit of {count} characters. Shorten it.")
-        raise InputError(message.format(key=key, count=limits.LABEL_LENGTH))
+        raise InputError(message.format(key=key, count=most))
     if any("\ud800" <= letter <= "\udfff" for letter in text):
         raise InputError(_("The {key} holds bytes that are not text. Type it again.").format(key=key))
 
@@ -83,7 +84,7 @@ def _check_run(run: Run, earlier: int, depth: int = 0) -> None:
     _check_parameter(NOISE, run.noise)
     check_within("batch", 1 if run.batch is None else run.batch, 1, 10**9)
     check_within("color", 1 if run.color is None else run.color, 1, limits.RUNS)
-    _check_text("label", run.label)
+    check_text("label", run.label)
 
 
 def check_recipe(recipe: Recipe) -> None:
@@ -97,7 +98,7 @@ def _check_look(look: Look) -> None:
     check_within("playhead", look.playhead or 0, 0, 1e18)
     if look.views is not None and not 0 < len(look.views) == len(set(look.views)):
         raise InputError(_("views must name at least one view, and none twice."))
-    _check_text("quantity", look.quantity)
+    check_text("quantity", look.quantity)
     if look.camera:
         check_within("azimuth", look.camera.azimuth, -360, 360)
         check_within("elevation", look.camera.elevation, *limits.ELEVATION)
@@ -117,6 +118,27 @@ def _check_range(ends: tuple[float, ...]) -> None:
             raise InputError(message.format(low=editable(low), high=editable(high)))
 
 
+def _check_words(scene: Scene) -> None:
+    for key, most in (
+        ("title", limits.LABEL_LENGTH),
+        ("name", limits.LABEL_LENGTH),
+        ("question", limits.CAPTION_LENGTH),
+        ("caption", limits.CAPTION_LENGTH),
+        ("notes", limits.NOTES_LENGTH),
+    ):
+        check_text(key, getattr(scene, key), most)
+    check_within("stops", len(scene.stops), 0, limits.STOPS)
+    for stop in scene.stops:
+        read_stop(stop)
+
+
+def check_controls(scene: Scene) -> None:
+    for key in scene.controls:
+        if key not in scene.possible_controls:
+            message = _("The selected run has no control {name}.").format(name=quote(key))
+            raise InputError(f"{message} {suggest(key, scene.possible_controls)}")
+
+
 def check(scene: Scene) -> Scene:
     """The scene itself, if all that can be checked without computing is right."""
     if not 1 <= len(scene.runs) <= limits.RUNS:
@@ -127,7 +149,7 @@ def check(scene: Scene) -> Scene:
     check_within("steps", scene.steps, 0, limits.STEPS)
     check_within("epsilon", scene.epsilon or 0, 0, limits.COORDINATE)
     check_within("seed", scene.seed, 0, limits.SEED)
-    _check_text("title", scene.title)
+    _check_words(scene)
     starts = [
         ("start", start) for start in (scene.problem.start, *(scene.root(run).start for run in scene.runs))
     ]

@@ -1,4 +1,4 @@
-"""The scene file: TOML that a teacher can read and write by hand."""
+"""Scene and lecture files: TOML that a teacher can read and write by hand."""
 
 import json
 import os
@@ -12,15 +12,16 @@ import tomli_w
 from msgspec.structs import replace
 
 from gdstudio import limits
-from gdstudio.errors import InputError, quote, suggest
+from gdstudio.errors import InputError, quote
 from gdstudio.files import Progress, as_text, read_file, write_file
 from gdstudio.i18n import _
 from gdstudio.problems.sample import choose_sample, find_column
-from gdstudio.problems.table.read import Sheet, read_table, unheard
-from gdstudio.scene.model import ProblemSpec, Run, Scene
-from gdstudio.scene.presets import preset_name, presets
+from gdstudio.problems.table.read import unheard
+from gdstudio.scene.checks import check_controls, check_text
+from gdstudio.scene.lecture import Lecture, too_many_scenes
+from gdstudio.scene.model import Look, ProblemSpec, Run, Scene
 from gdstudio.scene.spec import run_statement
-from gdstudio.scene.statement import state
+from gdstudio.scene.statement import state, typed
 
 FORMAT = 1
 _CELLS_CARRIED = 250_000
@@ -31,68 +32,96 @@ def is_scene_file(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
 
 
-def open_source(source: str | os.PathLike[str], sheet: Sheet = None, progress: Progress = unheard) -> Scene:
-    """A scene file, a data file, or the name of something built in."""
-    path, name = Path(source), preset_name(str(source))
-    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
-        if name in presets("functions"):
-            return state({"problem": {"function": name}})
-        if name in presets("datasets"):
-            return state({"problem": {"dataset": name}})
-        if not re.search(r"\.[A-Za-z]\w*$|^[~./\\]", str(source)):
-            cure = suggest(name, [*presets("functions"), *presets("datasets")])
-            cure = (
-                _("A formula goes after --formula, or in Python after formula=.")
-                if re.search(r"[\^+*(²]", name)
-                else cure
-            )
-            raise InputError(
-                _("There is no file or built-in called {name}.").format(name=quote(source)) + " " + cure
-            )
-    if is_scene_file(path):
-        return load_scene(path, progress)
-    return Scene(ProblemSpec(table=read_table(path, sheet, progress), file=path.absolute()))
-
-
-def load_scene(path: Path, progress: Progress = unheard) -> Scene:
+def _read(path: Path) -> dict[str, Any]:
     text = as_text(read_file(path, limits.SCENE_BYTES), path.name).read()
     try:
         statement = tomllib.loads(text.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
         message = _('{name} is not valid TOML: {reason}. Write text as "gd" and numbers as 0.05.')
-        raise InputError(
-            message.format(
-                name=quote(path.name, 30), reason=re.sub(r"(.{50}).*( \(at )", r"\1…\2", str(error))
-            )
-        ) from error
+        reason = re.sub(r"(.{50}).*( \(at )", r"\1…\2", str(error))
+        raise InputError(message.format(name=quote(path.name, 30), reason=reason)) from error
     version = statement.pop("format", FORMAT)
     if str(version) != str(FORMAT):
         message = _(
             "This scene has format = {version}, and this gdstudio reads format {known}. Update gdstudio."
         )
         raise InputError(message.format(version=repr(version)[:20], known=FORMAT))
-    return state(statement, folder=path.parent, progress=progress)
+    return statement
 
 
-def save_scene(scene: Scene, path: Path) -> None:
-    top = msgspec.to_builtins(replace(scene, problem=ProblemSpec(), runs=()))
-    del top["problem"], top["runs"]
-    top.pop("view", None)
+def is_lecture_file(path: Path) -> bool:
+    return is_scene_file(path) and "scenes" in _read(path)
+
+
+def load(path: Path, progress: Progress = unheard) -> Scene | Lecture:
+    statement = _read(path)
+    if "scenes" not in statement:
+        return state(statement, folder=path.parent, progress=progress)
+    if stray := next((key for key in statement if key not in Lecture.__struct_fields__), None):
+        message = _("Unknown key {key} at the top of a lecture. A scene's keys go under its [[scenes]].")
+        raise InputError(message.format(key=quote(stray)))
+    stated, scenes = typed(statement["scenes"], list[dict[str, Any]], "[[scenes]]"), list[Scene]()
+    if not 1 <= len(stated) <= limits.LECTURE_SCENES:
+        raise too_many_scenes()
+    for number, each in enumerate(stated, 1):
+        try:
+            scenes.append(state(each, folder=path.parent, progress=progress))
+            check_controls(scenes[-1])
+        except InputError as error:
+            raise InputError(_("Scene {number}: {reason}").format(number=number, reason=error)) from error
+    check_text("title", title := typed(statement.get("title", ""), str, "title"))
+    return Lecture(tuple(scenes), title)
+
+
+def _dumps(values: dict[str, Any]) -> str:
+    """Text keeps its lines, where TOML can keep them exactly."""
+    return tomli_w.dumps(values, multiline_strings=not any("\r" in str(value) for value in values.values()))
+
+
+def _section(name: str, values: dict[str, Any], within: str) -> str:
+    text = tomli_w.dumps({within: {name: values}} if within else {name: values})
+    return _SHORT_LIST.sub(lambda found: f"= [{' '.join(found[1].split()).rstrip(',')}]", text)
+
+
+def _scene_text(scene: Scene, folder: Path | None, within: str = "") -> str:
+    """With no folder to name a file from, the table is carried however large it is."""
+    top = msgspec.to_builtins(replace(scene, problem=ProblemSpec(), runs=(), view=Look()))
+    controls = [key for key in scene.controls if key in scene.possible_controls]
+    top = {
+        key: value
+        for key, value in top.items()
+        if key not in ("problem", "runs", "view", "controls", "stops")
+    }
+    lists = "".join(
+        f"{key} = {_in_line(value)}\n"
+        for key, value in (("controls", controls), ("stops", scene.stops))
+        if value
+    )
     look = {key: value for key, value in msgspec.structs.asdict(scene.view).items() if value is not None}
-    # What a built-in would fill in is always written, so that the file does not change with it.
-    parts = [tomli_w.dumps({"format": FORMAT, **top, "steps": scene.steps})]
-    problem = _problem_statement(scene.problem, path.absolute().parent)
+    problem = _problem_statement(scene.problem, folder)
     columns = problem.pop("columns", None)
-    parts.append(tomli_w.dumps({"problem": problem}))
-    parts += map(_run_text, scene.runs)
-    parts.append(tomli_w.dumps({"view": msgspec.to_builtins(look)}))
-    if columns:
-        parts.append(tomli_w.dumps({"problem": {"columns": columns}}))
-    text = _SHORT_LIST.sub(lambda found: f"= [{' '.join(found[1].split()).rstrip(',')}]", "\n".join(parts))
-    content = text.encode()
-    if len(content) > limits.SCENE_BYTES:
+    # What a built-in would fill in is always written, so that the file does not change with it.
+    parts = [_dumps({**top, "steps": scene.steps}) + lists, _section("problem", problem, within)]
+    parts += (f"[[{within}{'.' * bool(within)}runs]]\n{_run_text(run)}" for run in scene.runs)
+    parts.append(_section("view", msgspec.to_builtins(look), within))
+    parts += [_section("problem", {"columns": columns}, within)] if columns else []
+    return "\n".join(parts)
+
+
+def as_bytes(content: Scene | Lecture, folder: Path) -> bytes:
+    if isinstance(content, Scene):
+        text = _scene_text(content, folder)
+    else:
+        scenes = (f"\n[[scenes]]\n{_scene_text(scene, None, 'scenes')}" for scene in content.scenes)
+        text = _dumps({"title": content.title}) + "".join(scenes)
+    encoded = f"format = {FORMAT}\n{text}".encode()
+    if len(encoded) > limits.SCENE_BYTES:
         raise _too_large()
-    write_file(path, content)
+    return encoded
+
+
+def save(content: Scene | Lecture, path: Path) -> None:
+    write_file(path, as_bytes(content, path.absolute().parent))
 
 
 def _too_large() -> InputError:
@@ -103,8 +132,7 @@ def _run_text(run: Run) -> str:
     """A rule keeps its lines, and a fork is written in line, where it cannot be taken for a section."""
     statement = run_statement(run)
     fork = statement.pop("fork", None)
-    text = "[[runs]]\n" + tomli_w.dumps(statement, multiline_strings="\r" not in run.rule + run.label)
-    return text + (f"fork = {_in_line(fork)}\n" if fork else "")
+    return _dumps(statement) + (f"fork = {_in_line(fork)}\n" if fork else "")
 
 
 def _in_line(value: object) -> str:
@@ -120,7 +148,7 @@ def _in_line(value: object) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def _problem_statement(spec: ProblemSpec, folder: Path) -> dict[str, Any]:
+def _problem_statement(spec: ProblemSpec, folder: Path | None) -> dict[str, Any]:
     if spec.start is None or spec.range is None:
         spec = replace(spec, function=None)  # the built-in would bring back its own
     plain = replace(spec, table=None, file=None, formula=None if spec.function else spec.formula)
@@ -132,7 +160,7 @@ def _problem_statement(spec: ProblemSpec, folder: Path) -> dict[str, Any]:
     if spec.generate:
         statement["generate"] = msgspec.structs.asdict(spec.generate)
         statement.pop("dataset", None)
-    elif spec.file and sample.x.size + sample.y.size > _CELLS_CARRIED:
+    elif folder and spec.file and sample.x.size + sample.y.size > _CELLS_CARRIED:
         same_drive = spec.file.drive == folder.drive
         statement["data"] = Path(os.path.relpath(spec.file, folder) if same_drive else spec.file).as_posix()
         statement |= {"sheet": spec.table.sheet} if spec.table.sheet else {}

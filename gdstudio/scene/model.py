@@ -2,7 +2,7 @@
 
 from itertools import count
 from pathlib import Path
-from typing import Literal, get_args
+from typing import ClassVar, Literal, get_args
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from gdstudio.engine.own_rule import OWN, own_method
 from gdstudio.problems.points import Recipe
 from gdstudio.problems.table.model import Table
 
-ViewName = Literal["surface", "contour", "loss", "fit", "quantity", "step"]
+ViewName = Literal["surface", "contour", "loss", "fit", "quantity", "step", "basins", "sweep", "sweep-map"]
 Phase = Literal["gradient", "distance", "stop", "update"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 ClockName = Literal["steps", "epochs", "samples"]
@@ -89,6 +89,8 @@ class Look(Struct, frozen=True, omit_defaults=True):
     phase: Phase | None = None
     """The one that is drawn on the ground."""
     curvature: bool = False
+    future: bool = True
+    """Whether the steps still to come are shown, and the maps."""
     quantity: str = "gradient"
 
     def selected_of(self, runs: int) -> int:
@@ -106,6 +108,25 @@ class Scene(Struct, frozen=True, omit_defaults=True):
     seed: int = 0
     shuffle: bool = True
     view: Look = Look()
+    name: str = ""
+    """By which a lesson of the course is asked for."""
+    question: str = ""
+    caption: str = ""
+    notes: str = ""
+    controls: tuple[str, ...] = ()
+    """The sliders that the audience sees."""
+    stops: tuple[int | str, ...] = ()
+    """Where each click rests."""
+
+    SPOKEN: ClassVar = ("title", "name", "question", "caption", "notes", "controls", "stops")
+    """What a lecture adds. None of it changes a number."""
+
+    @property
+    def possible_controls(self) -> tuple[str, ...]:
+        """For the selected run."""
+        method, data = self.runs[self.selected].definition, self.problem.table is not None
+        own = (*["lr"] * method.has_step_size, *(each.key for each in method.parameters))
+        return (*own, "noise", "epsilon", *(("batch", "normalize") if data else ("start",)))
 
     @property
     def colors(self) -> list[int]:

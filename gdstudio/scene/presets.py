@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
+from gdstudio.assets_folder import ASSETS
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import ASSETS
 from gdstudio.i18n import _
 
 Kind = Literal["functions", "datasets"]

@@ -14,9 +14,10 @@ import msgspec
 from msgspec.structs import replace
 
 from gdstudio import limits
+from gdstudio.assets_folder import ASSETS
 from gdstudio.engine.own_rule import OWN
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import ASSETS, Progress
+from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.numerals import plain_marks
 from gdstudio.problems.formula import Formula
@@ -48,7 +49,7 @@ def _table(value: object, name: str) -> dict[str, Any]:
     return dict(value)
 
 
-def _refuse_unknown(statement: Statement, known: tuple[str, ...], place: str) -> None:
+def refuse_unknown(statement: Statement, known: tuple[str, ...], place: str) -> None:
     for key in statement:
         if key not in known:
             cure = suggest(key, known)
@@ -129,11 +130,12 @@ def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, prog
     if key in ("function", "dataset"):
         preset = find_preset("functions" if key == "function" else "datasets", value)
         built = state(preset.statement, folder=ASSETS / "datasets")
+        built = replace(built, runs=tuple(replace(run, label=_(run.label)) for run in built.runs))
         return replace(built, problem=replace(built.problem, file=None, **{key: preset.name}))
     if key == "formula":
         spec = ProblemSpec(formula=typed(value, str, key))
     elif key == "generate":
-        _refuse_unknown(_table(value, key), Recipe.__struct_fields__, key)
+        refuse_unknown(_table(value, key), Recipe.__struct_fields__, key)
         recipe = _amended(Recipe(), value)
         check_recipe(recipe)
         spec = ProblemSpec(table=generate(recipe), generate=recipe)
@@ -157,8 +159,8 @@ def _with_source(scene: Scene | None, stated: dict[str, Any], folder: Path, prog
 
 def _look(look: Look, stated: object) -> Look:
     statement = _listed(_table(stated, "[view]"), "views")
-    _refuse_unknown(statement, Look.__struct_fields__, "[view]")
-    _refuse_unknown(_table(statement.get("camera", {}), "camera"), Camera.__struct_fields__, "camera")
+    refuse_unknown(statement, Look.__struct_fields__, "[view]")
+    refuse_unknown(_table(statement.get("camera", {}), "camera"), Camera.__struct_fields__, "camera")
     return _amended(look, statement)
 
 
@@ -166,10 +168,10 @@ def state(
     statement: Statement, scene: Scene | None = None, folder: Path = Path(), progress: Progress = unheard
 ) -> Scene:
     """What `statement` says, laid over `scene`. A data file is looked for from `folder`."""
-    _refuse_unknown(statement, Scene.__struct_fields__, _("the scene"))
-    rest = dict(statement)
+    refuse_unknown(statement, Scene.__struct_fields__, _("the scene"))
+    rest = _listed(dict(statement), "controls", "stops")
     problem = _listed(_table(rest.pop("problem", {}), "[problem]"), "start", "features")
-    _refuse_unknown(problem, PROBLEM_KEYS, "[problem]")
+    refuse_unknown(problem, PROBLEM_KEYS, "[problem]")
     runs = rest.pop("runs", None)
     runs = None if runs is None else tuple(map(_run, typed(runs, list, "[[runs]]")))
     stray = next((key for key in _DATA_KEYS if key in problem), None)

@@ -1,5 +1,6 @@
 """Settle everything that a scene leaves open."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -99,6 +100,13 @@ def _batch(run: Run, problem: Problem) -> int | None:
     return None
 
 
+def _usual_step_size(problem: Problem, start: Point, maximize: bool) -> float:
+    """From the problem's usual start, so that the stop test is the same from every start, as a map needs."""
+    with suppress(InputError):
+        start = problem.default_start(maximize, None)
+    return plain_step_size(problem, start, maximize)
+
+
 def plan_run(scene: Scene, run: Run, problem: Problem, shared_start: Point) -> Plan:
     method, own_start = run.definition, scene.root(run).start
     start = shared_start if own_start is None else checked_start(problem, own_start)
@@ -125,7 +133,7 @@ def plan_run(scene: Scene, run: Run, problem: Problem, shared_start: Point) -> P
         return replace(plan, lr=lr)
     stop = StopRule(
         epsilon=epsilon_of(scene, problem, shared_start),
-        plain_lr=lr if method.lr_unit == "slope" else plain_step_size(problem, start, scene.maximize),
+        plain_lr=None if method.lr_unit == "slope" else _usual_step_size(problem, start, scene.maximize),
         tolerance=problem.scale(start, scene.maximize).tolerance if scene.epsilon is None else None,
     )
     return replace(plan, lr=lr, stop=stop)

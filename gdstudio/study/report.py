@@ -13,10 +13,10 @@ from gdstudio.problems.regression import Regression
 from gdstudio.study.result import Result, RunResult, outcome_text, run_titles
 
 
-def _strict(values: Floats | float | None) -> Any:
+def strict(values: Floats | float | None) -> Any:
     """JSON has no infinity, and a diverged θ can overflow on its way back to the file's units."""
     if isinstance(values, np.ndarray):
-        return [_strict(value) for value in values.tolist()]
+        return [strict(value) for value in values.tolist()]
     return values if values is not None and math.isfinite(values) else None
 
 
@@ -35,8 +35,8 @@ def as_json(result: Result, with_paths: bool) -> dict[str, Any]:
             "model": problem.sample.model,
             **({"classes": problem.sample.classes} if problem.logistic else {}),
             "normalized": problem.normalize,
-            "condition_number": _strict(problem.condition_number),
-            "optimum": optimum and {"theta": _strict(optimum.theta), "loss": _strict(optimum.loss)},
+            "condition_number": strict(problem.condition_number),
+            "optimum": optimum and {"theta": strict(optimum.theta), "loss": strict(optimum.loss)},
             "notes": result.notes,
         }
     report["runs"] = [
@@ -46,9 +46,9 @@ def as_json(result: Result, with_paths: bool) -> dict[str, Any]:
             "params": run.params,
             "status": run.status,
             "steps": run.steps,
-            "theta": _strict(run.theta),
-            "loss": _strict(run.loss),
-            **({"walked": _strict(run.path[-1]), "distance": _strict(run.distance)} if result.rows else {}),
+            "theta": strict(run.theta),
+            "loss": strict(run.loss),
+            **({"walked": strict(run.path[-1]), "distance": strict(run.distance)} if result.rows else {}),
             **({"path": run.path.tolist()} if with_paths else {}),
             "diagnosis": [
                 {"code": each.code, "message": each.message, **({"fix": each.fix} if each.fix else {})}

@@ -89,7 +89,7 @@ def _limit(plan: Plan) -> Limit | None:
 
 def stability_limit(plan: Plan) -> Limit | None:
     """For a constant α from the run's start. None where α plays no part, or no limit was found."""
-    if plan.method.lr_unit == "trial" or not plan.method.rule.reads("lr"):
+    if not plan.method.has_step_size:
         return None
     if not plan.method.search and anatomy_of(plan.method.rule, plan.parameters).goes_uphill:
         return None

@@ -14,6 +14,7 @@ from gdstudio.study.clock import Clock
 from gdstudio.study.curves import curve_of
 from gdstudio.study.guides import Guides, guides_of
 from gdstudio.study.landscape import Landscape, landscape_of
+from gdstudio.study.maps import Maps
 from gdstudio.study.plane import choose_plane
 from gdstudio.study.quantities import Quantity, quantities_of, series_of
 from gdstudio.study.result import Result, run_titles
@@ -54,7 +55,8 @@ class Stage:
 
     @property
     def possible_views(self) -> tuple[ViewName, ...]:
-        return (*self.usual_views, "quantity", "step")
+        maps: tuple[ViewName, ...] = ("basins", "sweep", "sweep-map")
+        return (*self.usual_views, *maps[self.result.problem.size == 1 :], "quantity", "step")
 
     def views(self, look: Look) -> tuple[ViewName, ...]:
         ready = [name for name in self.possible_views if name != "quantity" or self.quantity]
@@ -130,6 +132,7 @@ class Frame:
     time: float
     horizon: float = 0.0
     """A later time that the axes must hold too, as in a build."""
+    maps: Maps = Maps()  # noqa: RUF009 (it is frozen)
 
     @property
     def selected(self) -> int:

@@ -170,7 +170,7 @@ class _Scribe:
             if plan.noise or "at" in self.values
             else self.values["g"]
         )
-        plain = plan.stop.plain_lr * float(np.abs(slope).max())
+        plain = (plan.lr if plan.stop.plain_lr is None else plan.stop.plain_lr) * float(np.abs(slope).max())
         if plain < plan.stop.epsilon:
             return (words(_(", but not yet level: go on")),)
         size = _size_of((*self.symbol("lr"), *self.symbol("g")))

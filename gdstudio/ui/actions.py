@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QAction, QKeySequence
@@ -24,20 +25,25 @@ class Command:
     short: str = ""
     """Its name on a small button."""
     tip: str = ""
+    stage: Literal["desk", "both", "lectern"] = "desk"
+    """Whether it works while editing, while presenting, or in both."""
 
 
 Menu = list[Command | None]
 """None is a separator."""
 
 
-def install(window: QMainWindow, menus: dict[str, Menu], *signals: SignalInstance) -> Actions:
+def install(
+    window: QMainWindow, menus: dict[str, Menu], is_presenting: Callable[[], bool], *signals: SignalInstance
+) -> Actions:
     """`signals` tell when a command may have been enabled or checked."""
     commands = [command for menu in menus.values() for command in menu if command]
     actions = {command.name: QAction(command.text, window) for command in commands}
 
     def refresh() -> None:
+        barred = "desk" if is_presenting() else "lectern"
         for command in commands:
-            actions[command.name].setEnabled(command.enabled())
+            actions[command.name].setEnabled(command.stage != barred and command.enabled())
             actions[command.name].setChecked(bool(command.checked and command.checked()))
 
     for command in commands:
@@ -49,10 +55,16 @@ def install(window: QMainWindow, menus: dict[str, Menu], *signals: SignalInstanc
         action.setCheckable(command.checked is not None)
         action.triggered.connect(lambda _checked=False, do=command.do: do())
         action.triggered.connect(refresh)
+    window.addActions(list(actions.values()))  # so that the keys work with the menus hidden
     for title, entries in menus.items():
+        if all(entry and entry.stage == "lectern" for entry in entries):
+            continue
         menu = window.menuBar().addMenu(title)
         for entry in entries:
-            menu.addAction(actions[entry.name]) if entry else menu.addSeparator()
+            if entry is None:
+                menu.addSeparator()
+            elif entry.stage != "lectern":
+                menu.addAction(actions[entry.name])
     for signal in signals:
         signal.connect(refresh)
     refresh()

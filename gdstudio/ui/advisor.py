@@ -52,7 +52,7 @@ class Advisor(QObject):
         findings = list(self.findings) if result is self.result else []
         for run in runs[len(findings) :]:
             job.check()
-            findings.append(faults_of(scene, run.trace))
+            findings.append(faults_of(scene, run.trace, job.check))
         job.deliver(self._receive, result, list(findings), limits)
         for index in sorted(range(len(runs)), key=lambda each: each != selected):
             if findings[index] and findings[index][0].cured is None:

@@ -7,10 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
+from gdstudio import i18n
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
 from gdstudio.output.shoot import HEADLESS_NAME
-from gdstudio.scene.model import Scene
+from gdstudio.ui.language import preferred_language, retell, speak
+from gdstudio.ui.mishaps import report
+from gdstudio.ui.store import Store
+from gdstudio.ui.unsaved import Content
 from gdstudio.ui.window import Window
 from gdstudio.views.text import font, load_fonts
 
@@ -58,9 +62,21 @@ def prepare_application() -> QApplication:
     return application
 
 
-def open_window(scene: Scene, path: Path | None = None) -> None:
-    application = prepare_application()
-    window = Window(scene, path)
+def open_window(
+    opened: Content, path: Path | None = None, language: str | None = None, present: bool = False
+) -> None:
+    application, before = prepare_application(), i18n.language
+    speak(language or preferred_language())
+    store = Store(opened, path)
+    retell(store, before)
+    window = Window(store)
     window.show()
     window.activateWindow()
-    application.exec()
+    if present:
+        window.presenter.start()
+    hook, sys.excepthook = sys.excepthook, report
+    try:
+        application.exec()
+    finally:
+        sys.excepthook = hook
+        i18n.set_language(before)

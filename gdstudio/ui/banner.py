@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
 
 from gdstudio.i18n import _
+from gdstudio.scene.lecture import with_words_of
 from gdstudio.study.diagnosis.doctor import Diagnosis
 from gdstudio.study.result import run_titles
 from gdstudio.ui.advisor import Advisor
@@ -19,7 +20,7 @@ class Banner(QFrame):
         self.setObjectName("banner")
         self.setMinimumHeight(38)
         self._studio, self._advisor, self._style = studio, advisor, LIGHT
-        self._turn, self._selected = 0, -1
+        self._turn, self._selected, self._muted = 0, -1, False
         self._dismissed: list[str] = []
         self.shown: Diagnosis | None = None
         self.run, self.message = label(role="strong"), label()
@@ -43,6 +44,10 @@ class Banner(QFrame):
         self._style = style
         self._refresh()
 
+    def set_muted(self, muted: bool) -> None:
+        self._muted = muted
+        self._refresh()
+
     def _entries(self) -> list[tuple[int, Diagnosis]]:
         """The selected run's come first. What is true of the data is said once."""
         entries = [(run, each) for run, found in enumerate(self._advisor.findings) for each in found]
@@ -60,7 +65,9 @@ class Banner(QFrame):
         if self.shown and self.shown.cured and self.can_fix:
             run = self._entries()[self._turn][0]
             look = replace(self._studio.scene.view, selected=run + 1)
-            self._studio.edit_and_replay(replace(self.shown.cured, view=look))
+            self._studio.edit_and_replay(
+                replace(with_words_of(self.shown.cured, self._studio.scene), view=look)
+            )
 
     def _show_next(self) -> None:
         self._turn += 1
@@ -72,13 +79,15 @@ class Banner(QFrame):
 
     def _refresh(self) -> None:
         entries, result = self._entries(), self._advisor.result
-        if sorted(each.message for _run, each in entries) == self._dismissed:
+        if self._muted or sorted(each.message for _run, each in entries) == self._dismissed:
             entries = []
         if self._studio.scene.selected != self._selected or self._turn >= len(entries):
             self._turn, self._selected = 0, self._studio.scene.selected
         run, self.shown = entries[self._turn] if entries else (0, None)
         # In a drag it keeps its room, or the views would jump each time that α crosses the limit.
-        self.setVisible(bool(entries) or (not self.isHidden() and self._studio.store.in_gesture))
+        self.setVisible(
+            bool(entries) or (not (self.isHidden() or self._muted) and self._studio.store.in_gesture)
+        )
         set_flag(self, "empty", not entries)
         self.message.setText(self.shown.message if self.shown else "")
         self.run.setVisible(bool(self.shown and self.shown.code != "collinear"))

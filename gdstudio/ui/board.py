@@ -13,7 +13,8 @@ from gdstudio.ui.card import Card
 from gdstudio.ui.controls import Choice, button_for, row
 from gdstudio.ui.drawer.drawer import Drawer
 from gdstudio.ui.studio import Studio
-from gdstudio.views.board import arrange, make_view, naming_view, view_kind
+from gdstudio.views.basins import BasinView
+from gdstudio.views.board import arrange, make_view, naming_view, view_kind, view_title
 from gdstudio.views.contour import ContourView
 from gdstudio.views.fit import FitView
 from gdstudio.views.loss import LossView
@@ -21,6 +22,8 @@ from gdstudio.views.quantity import QuantityView
 from gdstudio.views.step import StepView, strip_height
 from gdstudio.views.style import LIGHT, Style
 from gdstudio.views.surface.view import SurfaceView
+from gdstudio.views.sweep import SweepView
+from gdstudio.views.sweep_map import SweepMapView
 from gdstudio.views.terrain import TerrainPainter
 from gdstudio.views.view import View
 
@@ -29,8 +32,11 @@ _LEAST_AREA = 90_000
 _VEIL_AFTER = 250  # milliseconds: an old picture that lingers must not pass for the new one
 _CORNER_ACTIONS: dict[type[View], tuple[str, ...]] = {
     SurfaceView: ("reset_camera",),
-    ContourView: ("gradient_field",),
-    LossView: ("log_loss",),
+    ContourView: ("gradient_field", "basins"),
+    BasinView: ("basins",),
+    SweepView: ("tune", "sweep-map", "sweep"),
+    SweepMapView: ("sweep-map",),
+    LossView: ("log_loss", "sweep"),
     FitView: ("residuals",),
     StepView: ("rows", "steps", "copy_step", "copy_latex", "phase_back", "phase_forward"),
 }
@@ -43,7 +49,8 @@ class Board(QWidget):
         self._studio, self._actions, self._terrain, self._style = studio, actions, terrain, LIGHT
         self._made: dict[type[View], Card] = {}
         self.cards: dict[ViewName, Card] = {}
-        self._drawer, self._strip = drawer, 0
+        self._drawer, self._strip, self._zoom, self._bare = drawer, 0, 1.0, False
+        self.setAccessibleName(_("The views"))
         self._listed: Stage | None = None
         drawer.setParent(self)
         drawer.hide()
@@ -58,6 +65,14 @@ class Board(QWidget):
         for card in self._made.values():
             card.colors = style
             card.update()
+
+    def set_zoom(self, zoom: float, bare: bool) -> None:
+        if (zoom, bare) != (self._zoom, self._bare):
+            self._zoom, self._bare = zoom, bare
+            for card in self._made.values():
+                card.dress(zoom, bare)
+            self._show_frame()
+            self._place()
 
     def _corner(self, kind: type[View]) -> QWidget:
         if kind is QuantityView:
@@ -76,6 +91,7 @@ class Board(QWidget):
         if kind not in self._made:
             self._made[kind] = Card(self, self._studio, make_view(kind, self._terrain), self._corner(kind))
             self._made[kind].colors = self._style
+            self._made[kind].dress(self._zoom, self._bare)
             self._made[kind].lower()
         return self._made[kind]
 
@@ -86,7 +102,9 @@ class Board(QWidget):
         stage = frame.stage
         names: list[ViewName] = [*stage.plots(frame.look), *(("step",) if frame.look.worked_step else ())]
         cards = {name: self._card(view_kind(name, stage)) for name in names}
-        strip = strip_height(stage.traces[frame.selected]) if frame.look.worked_step else 0
+        strip = (
+            round(self._zoom * strip_height(stage.traces[frame.selected])) if frame.look.worked_step else 0
+        )
         if (list(cards.items()), strip) != (list(self.cards.items()), self._strip):
             self.cards, self._strip = cards, strip
             self._place()
@@ -117,6 +135,7 @@ class Board(QWidget):
         for name, box in zip(names, arrange(names, room, GAP) if names else (), strict=True):
             self.cards[name].view.names_runs = name == naming_view(names)
             self.cards[name].setGeometry(box.toRect())
+            self.cards[name].setAccessibleName(view_title(name))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()

@@ -1,13 +1,16 @@
 """One view in the window."""
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QMouseEvent,
     QPainter,
+    QPainterPath,
     QPaintEvent,
     QPixmap,
+    QRegion,
     QResizeEvent,
+    QSinglePointEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
@@ -17,11 +20,24 @@ from gdstudio.ui import gestures
 from gdstudio.ui.studio import Studio
 from gdstudio.views.contour import ContourView
 from gdstudio.views.marks import pen
-from gdstudio.views.style import LIGHT, faded
+from gdstudio.views.style import LIGHT, Style, faded
 from gdstudio.views.surface.view import SurfaceView
 from gdstudio.views.view import HEADER, View
 
+_CORNER = 8
 _SETTLE_AFTER = 150  # milliseconds without change, after which the ground's edges are smoothed
+
+
+def _draw_frame(painter: QPainter, box: QRect, style: Style) -> None:
+    """Only the corners need smoothing, and a plain fill is many times quicker."""
+    path = QPainterPath()
+    path.addRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), _CORNER, _CORNER)
+    inner = QRegion(box.adjusted(1, _CORNER, -1, -_CORNER))
+    painter.fillRect(inner.boundingRect(), QColor(style.paper))
+    painter.setClipRegion(QRegion(box) - inner)
+    painter.fillPath(path, QColor(style.paper))
+    painter.strokePath(path, pen(style.rule))
+    painter.setClipping(False)
 
 
 class Card(QWidget):
@@ -29,7 +45,8 @@ class Card(QWidget):
         super().__init__(parent, mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._studio, self.view, self.colors = studio, view, LIGHT
-        self.veiled = False
+        self.veiled = self.bare = False
+        self.zoom = 1.0
         self._still, self._still_key = QPixmap(), object()
         self._drawn: Frame | None = None
         self._pointer: QPointF | None = None
@@ -41,6 +58,15 @@ class Card(QWidget):
         self.controls = controls
         controls.setParent(self)
         controls.installEventFilter(self)
+
+    def _place_of(self, event: QSinglePointEvent) -> QPointF:
+        return event.position() / self.zoom
+
+    def dress(self, zoom: float, bare: bool) -> None:
+        """A bare card has no frame and no buttons."""
+        self.zoom, self.bare = zoom, bare
+        self.controls.setVisible(not bare)
+        self._place_controls()
 
     def _smooth(self) -> None:
         self._smoothing, self._still_key = True, object()
@@ -59,22 +85,25 @@ class Card(QWidget):
         self.controls.move(
             self.width() - self.controls.width() - 7, (HEADER - self.controls.height()) // 2 + 1
         )
-        self.view.controls_width = self.controls.width()
+        self.view.controls_width = 0 if self.bare else self.controls.width() / self.zoom
         self.update()
 
     def _draw_still(self, frame: Frame) -> None:
-        ratio, box = self.devicePixelRatioF(), QRectF(self.rect())
+        ratio, box = (
+            self.devicePixelRatioF(),
+            QRectF(0, 0, self.width() / self.zoom, self.height() / self.zoom),
+        )
         if self._still.size() != self.size() * ratio:
             self._still = QPixmap(self.size() * ratio)
         self._still.setDevicePixelRatio(ratio)
-        self._still.fill(QColor(self.colors.desk))
+        self._still.fill(QColor(self.colors.paper if self.bare else self.colors.desk))
         if self._terrain:
             self._terrain.hurried, self._smoothing = not self._smoothing, False
         with QPainter(self._still) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(self.colors.rule))
-            painter.setBrush(QColor(self.colors.paper))
-            painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            if not self.bare:
+                _draw_frame(painter, self.rect(), self.colors)
+            painter.scale(self.zoom, self.zoom)
             self.view.draw_still(painter, box, frame, self.colors)
         if self._terrain and self._terrain.rough:
             self._settle.start()
@@ -99,6 +128,8 @@ class Card(QWidget):
             self.colors,
             self.view.names_runs,
             self.view.controls_width,
+            self.zoom,
+            self.bare,
         )
         if key != self._still_key:
             self._draw_still(frame)
@@ -106,6 +137,7 @@ class Card(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._still)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(self.zoom, self.zoom)
             self.view.draw_moving(painter, frame, self.colors)
             if self._pointer is not None:
                 self.view.draw_hover(painter, self._pointer, frame, self.colors)
@@ -114,21 +146,23 @@ class Card(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._drawn and self._gesture is None:
-            self._gesture = gestures.begin(self._studio, self._drawn.stage, self.view, event)
+            self._gesture = gestures.begin(
+                self._studio, self._drawn.stage, self.view, event, self._place_of(event)
+            )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position()
+        self._pointer = self._place_of(event)
         if self._gesture:
-            self._gesture.move(event.position())
+            self._gesture.move(self._place_of(event))
         elif self._drawn:
-            self.setCursor(gestures.cursor_at(self._drawn.stage, self.view, event.position()))
+            self.setCursor(gestures.cursor_at(self._drawn.stage, self.view, self._place_of(event)))
         if type(self.view).draw_hover is not View.draw_hover:
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         gesture, self._gesture = self._gesture, None
         if gesture:
-            gesture.finish(event.position())
+            gesture.finish(self._place_of(event))
             self._studio.store.end_gesture()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -138,5 +172,9 @@ class Card(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._drawn and isinstance(self.view, SurfaceView):
             gestures.zoom(
-                self._studio, self._drawn.stage, self.view, event.position(), 1.0012 ** event.angleDelta().y()
+                self._studio,
+                self._drawn.stage,
+                self.view,
+                self._place_of(event),
+                1.0012 ** event.angleDelta().y(),
             )

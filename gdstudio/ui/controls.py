@@ -17,6 +17,8 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -42,6 +44,14 @@ from gdstudio.ui.theme import icon
 _Widget = TypeVar("_Widget", bound=QWidget)
 _FOLD_GREY = "#7c8899"  # reads in both themes
 _BAND = QColor("#f09a6c")
+_MOVING_KEYS = (
+    Qt.Key.Key_Left,
+    Qt.Key.Key_Right,
+    Qt.Key.Key_Up,
+    Qt.Key.Key_Down,
+    Qt.Key.Key_Home,
+    Qt.Key.Key_End,
+)
 _NOTCHES = 1000
 _HANDLE = 14  # pixels wide, as in the style sheet
 
@@ -64,6 +74,18 @@ def described(widget: _Widget, name: str, tip: str = "") -> _Widget:
     widget.setToolTip(plain_tip(tip))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
+
+
+def takes_key(widget: QWidget | None, event: QKeyEvent) -> bool:
+    """A control that has been reached with Tab gets the keys that would otherwise steer the replay."""
+    if event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
+        return False
+    if isinstance(widget, QSlider | QComboBox | QAbstractItemView) and event.key() in _MOVING_KEYS:
+        return True
+    return (
+        isinstance(widget, QAbstractButton | QComboBox | QAbstractItemView)
+        and event.key() == Qt.Key.Key_Space
+    )
 
 
 def push(text: str, clicked: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
@@ -135,10 +157,11 @@ class Entry(QLineEdit):
 
     refused = Signal(str)
 
-    def __init__(self, name: str, take: Callable[[str], object], width: int) -> None:
+    def __init__(self, name: str, take: Callable[[str], object], width: int | None = None) -> None:
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
         self.setAccessibleName(name)
-        self.setFixedWidth(width)
+        if width:
+            self.setFixedWidth(width)
         self._take, self._shown = take, ""
         self.editingFinished.connect(self._commit)
 
@@ -195,11 +218,9 @@ class Field(QWidget):
         self.problem.hide()
         self.entry.refused.connect(lambda reason: set_note(self.problem, reason))
         self.aside = label(role="aside")
-        self.box = fill(
-            QVBoxLayout(self),
-            [row(self.title, None, self.aside, self.entry, spacing=4), self.problem],
-            spacing=1,
-        )
+        self.line = fill(QHBoxLayout(top := QWidget()), [self.title, None, self.aside, self.entry], spacing=4)
+        self.box = fill(QVBoxLayout(self), [top, self.problem], spacing=1)
+        self.entry.setAccessibleDescription(tip)
 
 
 class Slider(QSlider):
@@ -209,20 +230,21 @@ class Slider(QSlider):
         self.setRange(0, notches)
         self.setSingleStep(notches // 100)
         self.setPageStep(notches // 10)
+        self.handle = _HANDLE
         self.band: tuple[float, QColor] | None = None
         """The share from which the groove is marked, and its colour."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.band:
-            length, y = self.width() - _HANDLE, self.height() / 2
+            length, y = self.width() - self.handle, self.height() / 2
             left, handle = (
-                _HANDLE / 2 + length * share for share in (self.band[0], self.value() / self.maximum())
+                self.handle / 2 + length * share for share in (self.band[0], self.value() / self.maximum())
             )
             with QPainter(self) as painter:
                 for start, end in (
-                    (left, handle - _HANDLE / 2),
-                    (max(left, handle + _HANDLE / 2), self.width()),
+                    (left, handle - self.handle / 2),
+                    (max(left, handle + self.handle / 2), self.width()),
                 ):
                     painter.fillRect(QRectF(start, y - 2, max(0, end - start), 4), self.band[1])
 
@@ -235,14 +257,16 @@ class Slider(QSlider):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A press anywhere takes the handle there, as on a video's scrubber."""
         self.setSliderDown(True)
-        handle = _HANDLE / 2 + (self.width() - _HANDLE) * self.value() / self.maximum()
-        if abs(event.position().x() - handle) > _HANDLE / 2:
+        handle = self.handle / 2 + (self.width() - self.handle) * self.value() / self.maximum()
+        if abs(event.position().x() - handle) > self.handle / 2:
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
             self.setValue(
-                round((event.position().x() - _HANDLE / 2) / (self.width() - _HANDLE) * self.maximum())
+                round(
+                    (event.position().x() - self.handle / 2) / (self.width() - self.handle) * self.maximum()
+                )
             )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -256,12 +280,18 @@ class Dial(Field):
     """A number with a slider. `take` gets None for an emptied entry, and the gesture of a drag."""
 
     def __init__(
-        self, store: Store, title: str, tip: str, take: Callable[[float | None, object], object]
+        self,
+        store: Store,
+        title: str,
+        tip: str,
+        take: Callable[[float | None, object], object],
+        in_line: bool = False,
     ) -> None:
         super().__init__(title, tip, lambda text: take(read_number(text) if text else None, None))
         self._take, self._ends, self._logarithmic = take, (0.0, 1.0), False
         self.slider = Slider(title)
-        self.box.insertWidget(1, self.slider)
+        self.slider.setToolTip(plain_tip(tip))
+        (self.line if in_line else self.box).insertWidget(1, self.slider, 99 * in_line)
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(store.end_gesture)
 

@@ -1,6 +1,7 @@
-"""Opening, pasting and saving."""
+"""Opening, pasting and saving, and asking before any work is lost."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -11,118 +12,125 @@ from gdstudio.errors import InputError, quote
 from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.problems.table.read import read_pasted
-from gdstudio.scene.file import is_scene_file, load_scene, open_source, save_scene
+from gdstudio.scene.course import course
+from gdstudio.scene.file import is_scene_file, save
+from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import ProblemSpec, Scene
+from gdstudio.scene.source import open_source
+from gdstudio.ui import recovery
 from gdstudio.ui.controls import plain_tip
-from gdstudio.ui.jobs import Job, Worker
+from gdstudio.ui.lecturing import differs_from_slide, open_lecture
 from gdstudio.ui.studio import Studio, describe
 from gdstudio.ui.table import TableDialog
-from gdstudio.ui.unsaved import Unsaved, draft_file
-from gdstudio.views.style import LIGHT
+from gdstudio.ui.task import Task
+from gdstudio.ui.unsaved import Content, Document
 
 _TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
 
 
 class Documents(QObject):
     changed = Signal()
+    lecture_opened = Signal()
     told = Signal(str, bool)
     """A message for the user, and whether it is a warning."""
 
     def __init__(self, window: QWidget, studio: Studio) -> None:
         super().__init__(window)
-        self._window, self._studio = window, studio
-        self._unsaved = Unsaved()
-        studio.store.changed.connect(lambda: self._unsaved.note(studio.scene, studio.store.document))
+        self._window, self._studio, self._store = window, studio, studio.store
         self._folder = self.path.parent if self.path else Path()
-        self._reader = Worker("reader")
+        self.reading, self.recovery = Task("reader"), recovery.Recovery(studio.store)
+        self.reading.failed.connect(self.tell_of)
+        self.orphans = recovery.orphans()
         self.dialog: TableDialog | None = None
-        self.style = LIGHT
-        self.loading: tuple[str, float] | None = None
-        """The name of what is being read, and the share that is done."""
+
+    @property
+    def _current(self) -> Document:
+        """While one of a lecture's scenes is showing, the lecture is what Save is about."""
+        return self._store.binder.document if self._store.slide else self._store.document
 
     @property
     def path(self) -> Path | None:
-        return self._studio.store.document.path
+        return self._current.path
 
     @property
     def modified(self) -> bool:
-        return self.path in self._unsaved.changed_files
+        return self._current in self._store.unsaved.work
 
-    def restore_draft(self) -> None:
-        self._load(draft_file().name, lambda progress: load_scene(draft_file(), progress))
+    def tell_of(self, error: Exception) -> None:
+        self.told.emit(describe(error), True)
+
+    def recover(self) -> None:
+        def restore(work: list[tuple[Content, Path | None]]) -> None:
+            for content, path in sorted(work, key=lambda pair: isinstance(pair[0], Scene)):
+                self._show(content, Document(None, path))
+            self.recovery.supersede(folder)
+
+        folder = self.orphans.pop()
+        self.reading.start(_("Recovering…"), partial(recovery.recover, folder), restore)
+
+    def forget_orphans(self) -> None:
+        while self.orphans:
+            recovery.discard(self.orphans.pop())
+        self.changed.emit()
 
     def ask_to_open(self) -> None:
-        kinds = f"{_('Scenes and tables')} (*.toml {_TABLE_PATTERNS});;{_('All files')} (*)"
+        kinds = f"{_('Scenes, lectures and tables')} (*.toml {_TABLE_PATTERNS});;{_('All files')} (*)"
         name, _kind = QFileDialog.getOpenFileName(self._window, _("Open"), str(self._folder), kinds)
         if name:
             self.open(Path(name))
 
     def open(self, path: Path, sheet: str | None = None) -> None:
         self._folder = path.parent
-        self._load(path.name, lambda progress: open_source(path.absolute(), sheet, progress), path)
+        self._load(path.name, partial(open_source, path.absolute(), sheet), path, asks=sheet is None)
+
+    def open_course(self, index: int = 0) -> None:
+        if self._settle(self._store.binder.document):
+            open_lecture(self._studio, lecture := course(), Document(lecture), index)
+            self.lecture_opened.emit()
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
-        self._load(
-            _("Pasted cells"),
-            lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress))),
-        )
+        self._load(_("Pasted cells"), lambda progress: Scene(ProblemSpec(table=read_pasted(text, progress))))
 
-    def _load(self, name: str, read: Callable[[Progress], Scene], path: Path | None = None) -> None:
-        def work(job: Job) -> None:
-            def progress(share: float) -> None:
-                job.check()
-                job.tell(self._set_loading, (name, share))
-
-            job.tell(self._loaded, read(progress), path)
-
-        self._set_loading((name, 0.0))
-        self._reader.submit(work, self._failed)
-
-    def cancel(self) -> None:
-        self._reader.cancel()
-        self._set_loading(None)
-
-    def _set_loading(self, loading: tuple[str, float] | None) -> None:
-        self.loading = loading
-        self.changed.emit()
-
-    def _failed(self, error: Exception) -> None:
-        self._set_loading(None)
-        self.told.emit(describe(error), True)
-
-    def _loaded(self, scene: Scene, path: Path | None) -> None:
-        table = scene.problem.table
-        path = path if path and is_scene_file(path) else None
-        self._studio.open(scene, path)
-        if (
-            path is None
-            and table
-            and (
+    def _load(
+        self, name: str, read: Callable[[Progress], Content], path: Path | None = None, asks: bool = True
+    ) -> None:
+        def arrive(content: Content) -> None:
+            own = path if path and is_scene_file(path) else None
+            replaced = [self._store.document, *[self._store.binder.document] * isinstance(content, Lecture)]
+            if asks and not all(map(self._settle, replaced)):
+                return
+            self._show(content, Document(content, own))
+            table = content.problem.table if isinstance(content, Scene) and own is None else None
+            if table and (
                 len(table.columns) > 2
                 or len(table.sheets) > 1
                 or table.notes
                 or any(each.notes for each in table.columns)
-            )
-        ):
-            self.show_table()
-        self._set_loading(None)
+            ):
+                self.show_table()
+
+        self.reading.start(_("Reading {name}…").format(name=quote(name)), read, arrive)
+
+    def _show(self, content: Content, document: Document) -> None:
+        if isinstance(content, Lecture):
+            open_lecture(self._studio, content, document)
+            self.lecture_opened.emit()
+        else:
+            self._studio.open(content, document)
 
     def show_table(self) -> None:
         self.dialog = self.dialog or TableDialog(self._window, self._studio, self.open)
         self.dialog.show()
         self.dialog.raise_()
 
-    def ask_where(self, title: str, kind: str, suffix: str, parent: QWidget | None = None) -> Path | None:
+    def ask_where(
+        self, title: str, kind: str, suffix: str, parent: QWidget | None = None, stem: str = ""
+    ) -> Path | None:
         spec = self._studio.scene.problem
-        stem = (
-            self.path.stem
-            if self.path
-            else spec.function or spec.dataset or (spec.file.stem if spec.file else "scene")
-        )
-        dialog = QFileDialog(
-            parent or self._window, title, str(self._folder / f"{stem}.{suffix}"), f"{kind} (*.{suffix})"
-        )
+        usual = spec.function or spec.dataset or (spec.file.stem if spec.file else "scene")
+        name = f"{stem or (self.path.stem if self.path else usual)}.{suffix}"
+        dialog = QFileDialog(parent or self._window, title, str(self._folder / name), f"{kind} (*.{suffix})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
@@ -135,54 +143,89 @@ class Documents(QObject):
         self._folder = path.parent if path else self._folder
         return path
 
-    def _write(self, path: Path, write: Callable[[], None]) -> bool:
-        try:
-            write()
-        except InputError as error:
-            self.told.emit(str(error), True)
+    def _content_of(self, document: Document) -> Content:
+        if document is self._store.document:
+            return self._studio.scene_to_save()
+        return (
+            self._store.binder.lecture
+            if document is self._store.binder.document
+            else self._store.unsaved.work[document]
+        )
+
+    def _save(self, document: Document, path: Path | None) -> bool:
+        content = self._content_of(document)
+        if isinstance(content, Lecture):
+            stem = document.path.stem if document.path else "lecture"
+            path = path or self.ask_where(_("Save lecture"), _("Lectures"), "toml", stem=stem)
+        else:
+            path = path or self.ask_where(
+                _("Save scene"), _("Scenes"), "toml", stem="scene" * bool(self._store.slide)
+            )
+        if path is None:
             return False
-        self._folder = path.parent
-        self.told.emit(_("Saved {name}.").format(name=quote(path.name)), False)
+        try:
+            save(content, path)
+        except InputError as error:
+            self.tell_of(error)
+            return False
+        document.saved, document.path, self._folder = content, path, path.parent
+        self._store.unsaved.drop(document)
+        self.recovery.keep()
+        left_out = isinstance(content, Lecture) and differs_from_slide(self._store)
+        message = (
+            _("Saved {name}, but without your changes to this scene. “Replace” puts them in the lecture.")
+            if left_out
+            else _("Saved {name}.")
+        )
+        self.told.emit(message.format(name=quote(path.name)), left_out)
+        self.changed.emit()
         return True
 
     def save(self) -> bool:
-        return self.save_to(self.path) if self.path else self.ask_to_save()
-
-    def ask_to_save(self) -> bool:
-        path = self.ask_where(_("Save scene"), _("Scenes"), "toml")
-        return path is not None and self.save_to(path)
+        return self._save(self._current, self.path)
 
     def save_to(self, path: Path) -> bool:
-        saved = self._write(path, lambda: save_scene(self._studio.scene_to_save(), path))
-        if saved:
-            scene, document = self._studio.scene, self._studio.store.document
-            document.saved, document.path = scene, path
-            self._unsaved.note(scene, document)
-            self.changed.emit()
-        return saved
+        return self._save(self._current, path)
 
-    def _settle(self, scene: Scene, path: Path | None) -> bool:
-        """Ask whether to save a scene. False if the user would rather not close."""
-        buttons, name = QMessageBox.StandardButton, quote(path.name) if path else _("This scene")
-        question = plain_tip(_("{name} has changes that are not saved. Save them?").format(name=name))
-        answer = QMessageBox.question(
-            self._window, "gdstudio", question, buttons.Save | buttons.Discard | buttons.Cancel
+    def ask_to_save(self) -> bool:
+        return self._save(self._store.document, None)
+
+    def ask_to_save_lecture(self) -> bool:
+        return self._save(self._store.binder.document, None)
+
+    def _settle(self, document: Document) -> bool:
+        """Ask whether to save it, if it has changes. False if the user would rather not go on."""
+        content, buttons = self._store.unsaved.work.get(document), QMessageBox.StandardButton
+        if content is None:
+            return True
+        nameless = (
+            _("The lecture")
+            if isinstance(content, Lecture)
+            else _("The scene {title}").format(
+                title=quote(
+                    content.title
+                    or content.problem.formula
+                    or (content.problem.table.name if content.problem.table else ""),
+                    40,
+                )
+            )
         )
-        if answer != buttons.Save:
-            return answer == buttons.Discard
-        where = path or self.ask_where(_("Save scene"), _("Scenes"), "toml")
-        return where is not None and self._write(where, lambda: save_scene(scene, where))
+        question = _("{name} has changes that are not saved. Save them?").format(
+            name=quote(document.path.name) if document.path else nameless
+        )
+        answer = QMessageBox.question(
+            self._window, "gdstudio", plain_tip(question), buttons.Save | buttons.Discard | buttons.Cancel
+        )
+        if answer == buttons.Discard:
+            self._store.unsaved.drop(document)
+        return answer == buttons.Discard or (answer == buttons.Save and self._save(document, document.path))
 
     def may_close(self) -> bool:
-        """A changed file is asked about. A scene with no file is kept for the next start, without a word."""
-        unsaved = self._unsaved
-        if not all(self._settle(scene, path) for path, scene in unsaved.changed_files.items()):
-            return False
-        try:
-            unsaved.keep_draft()
-        except (InputError, OSError):
-            return unsaved.draft is None or self._settle(unsaved.draft, None)
-        return True
+        closing = all(map(self._settle, list(self._store.unsaved.work)))
+        if not closing:
+            self._store.note_changes()  # what is on the screen is still unsaved, whatever was answered for it
+        return closing
 
     def close(self) -> None:
-        self._reader.close()
+        self.reading.close()
+        self.recovery.close()

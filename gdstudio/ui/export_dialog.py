@@ -127,8 +127,8 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def _make_controls(self) -> None:
-        def field(title: str, tip: str, key: str, read: Callable[[str], Any], empty: Any = None) -> Field:
-            return Field(title, tip, lambda text: self._set(**{key: read(text) if text else empty}), 110)
+        def field(title: str, tip: str, key: str, read: Callable[[str], Any]) -> Field:
+            return Field(title, tip, lambda text: self._set(**{key: read(text) if text else None}), 110)
 
         self.format = Choice(_("Format"), self._choose_format)
         self.preset = Choice(_("Page"), lambda name: self._set(preset=name, size=None))
@@ -155,9 +155,7 @@ class ExportDialog(QDialog):
             _("Four pages a step: gradient, distance, stop test, update."),
             lambda on: self._set(phases=on),
         )
-        self.seconds = field(
-            _("Seconds"), _("The movie's length."), "seconds", read_number, Options().seconds
-        )
+        self.seconds = field(_("Seconds"), _("The movie's length."), "seconds", read_number)
         self.fps = field(
             _("Frames a second"), _("30 for MP4 and 20 for GIF, unless you say."), "fps", read_number
         )
@@ -236,7 +234,9 @@ class ExportDialog(QDialog):
         self.build.entry.show_value(
             build_text(options.build or ()), "0-5" if self.suffix == ".tex" else _("none")
         )
-        self.seconds.entry.show_value(editable(options.seconds))
+        self.seconds.entry.show_value(
+            editable(options.seconds) if options.seconds else "", editable(options.length)
+        )
         self.fps.entry.show_value(editable(options.fps) if options.fps else "", _("usual"))
         for box, on in (
             (self.clear, options.transparent),
@@ -261,7 +261,7 @@ class ExportDialog(QDialog):
     def _work(self, asked: tuple[str, Options], share: float, room: QSize, job: Job) -> None:
         """In the worker's thread."""
         if self._made is None or self._made[0] != asked:
-            self._made = asked, Preview(self._result, *asked)
+            self._made = asked, Preview(self._result, *asked, lambda share: job.check())
         preview = self._made[1]
         index = round(share * (preview.count - 1))
         job.tell(self._show, preview, index, preview.glimpse(index, room.expandedTo(QSize(200, 200))), asked)

@@ -2,22 +2,27 @@
 
 import dataclasses
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from gdstudio.errors import InputError, quote
 from gdstudio.files import Progress
-from gdstudio.i18n import _, ngettext
+from gdstudio.i18n import _
+from gdstudio.output.formats import FORMATS, export_lecture
 from gdstudio.output.options import Options
 from gdstudio.output.shoot import Shoot
+from gdstudio.scene.lecture import with_words_of
 from gdstudio.study.result import Result
 from gdstudio.ui.documents import Documents
-from gdstudio.ui.jobs import Job, Worker
-from gdstudio.ui.studio import Studio, describe
+from gdstudio.ui.studio import Studio
+from gdstudio.ui.task import Task
 from gdstudio.ui.theme import settings
+from gdstudio.views.style import LIGHT
 
 _COPIED_WIDTH = 2_560
 
@@ -42,13 +47,11 @@ def remember_choices(choices: Choices) -> None:
 
 
 class Exporter(QObject):
-    changed = Signal()
-
-    def __init__(self, studio: Studio, documents: Documents) -> None:
+    def __init__(self, window: QWidget, studio: Studio, documents: Documents) -> None:
         super().__init__()
-        self._studio, self._documents, self._worker = studio, documents, Worker("export")
-        self.writing: tuple[str, float] | None = None
-        """The name of the file, and the share that is done."""
+        self._window, self._studio, self._documents = window, studio, documents
+        self.writing, self.style = Task("export"), LIGHT
+        self.writing.failed.connect(documents.tell_of)
 
     @property
     def is_ready(self) -> bool:
@@ -60,12 +63,12 @@ class Exporter(QObject):
         studio, frame = self._studio, self._studio.frame
         if studio.result is None or not self.is_ready or frame is None:
             return None
-        scene = msgspec.structs.replace(studio.result.scene, view=frame.look)
+        scene = msgspec.structs.replace(with_words_of(studio.result.scene, studio.scene), view=frame.look)
         views = (
             *frame.stage.plots(frame.look),
             *["step"] * bool(frame.look.phase and frame.look.worked_step),
         )
-        options = last_choices(self._documents.style.name).options
+        options = last_choices(self.style.name).options
         time = frame.stage.clock.whole(frame.time, frame.selected)
         return dataclasses.replace(studio.result, scene=scene), dataclasses.replace(
             options, views=views, time=time
@@ -73,44 +76,32 @@ class Exporter(QObject):
 
     def copy_picture(self) -> None:
         if shown := self.shown:
-            page, frame = Shoot(shown[0], dataclasses.replace(shown[1], build=None, phases=False)).shots()[0]
+            options = dataclasses.replace(shown[1], build=None, phases=False)
+            page, frame = Shoot(shown[0], options, maps=self._studio.mapper.maps).shots()[0]
             QGuiApplication.clipboard().setImage(
                 page.image(frame, min(1, _COPIED_WIDTH / page.design.size[0]))
             )
             self._documents.told.emit(_("The picture is on the clipboard."), False)
 
+    def ask(self) -> None:
+        """For the frame that is showing now, however long the user takes over it."""
+        from gdstudio.ui.export_dialog import ExportDialog  # it is not needed for the first picture
+
+        if (shown := self.shown) and self._studio.stage:
+            self._studio.playback.go_to(self._studio.playback.time, self._studio.selected)
+            ExportDialog(self._window, self, self._documents, self._studio.stage, shown).open()
+
+    def ask_for_lecture(self, suffix: str) -> None:
+        lecture, document, _index = self._studio.store.binder
+        stem = document.path.stem if document.path else "lecture"
+        if path := self._documents.ask_where(
+            _("Export the lecture"), _(FORMATS[suffix].title), suffix[1:], stem=stem
+        ):
+            self.start(path.name, partial(export_lecture, lecture, path, Options(theme=self.style.name)))
+
     def start(self, name: str, write: Callable[[Progress], list[Path]]) -> None:
-        def work(job: Job) -> None:
-            told = 0.0
-
-            def progress(share: float) -> None:
-                nonlocal told
-                job.check()
-                if share > told + 0.01:
-                    told = share
-                    job.tell(self._set_writing, (name, share))
-
-            job.tell(self._finish, write(progress))
-
-        self._set_writing((name, 0.0))
-        self._worker.submit(work, self._fail)
-
-    def cancel(self) -> None:
-        self._worker.cancel()
-        self._set_writing(None)
-
-    def close(self) -> None:
-        self._worker.close()
-
-    def _set_writing(self, writing: tuple[str, float] | None) -> None:
-        self.writing = writing
-        self.changed.emit()
+        self.writing.start(_("Writing {name}…").format(name=quote(name)), write, self._finish)
 
     def _finish(self, paths: list[Path]) -> None:
-        self._set_writing(None)
-        message = ngettext("Saved {name}.", "Saved {count} files, from {name} on.", len(paths))
+        message = _("Saved {name}.") if len(paths) == 1 else _("Saved {count} files, from {name} on.")
         self._documents.told.emit(message.format(name=quote(paths[0].name), count=len(paths)), False)
-
-    def _fail(self, error: Exception) -> None:
-        self._set_writing(None)
-        self._documents.told.emit(describe(error), True)

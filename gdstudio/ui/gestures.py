@@ -11,16 +11,19 @@ from gdstudio.errors import InputError
 from gdstudio.numerals import round_to_scale
 from gdstudio.problems.points import with_point, without_point
 from gdstudio.problems.table.model import Table
-from gdstudio.scene.edits import with_own_start, with_problem
+from gdstudio.scene.edits import with_own_start, with_parameter, with_problem, with_run
 from gdstudio.scene.model import Camera
 from gdstudio.study.planning import checked_start
 from gdstudio.study.stage import Stage
 from gdstudio.ui.studio import Studio
+from gdstudio.views.basins import BasinView
 from gdstudio.views.fit import POINTS_DRAWN, FitView, kind_of
 from gdstudio.views.ground import GroundView
 from gdstudio.views.step import StepView
 from gdstudio.views.surface.camera import camera_of
 from gdstudio.views.surface.view import SurfaceView
+from gdstudio.views.sweep import SweepView
+from gdstudio.views.sweep_map import SweepMapView
 from gdstudio.views.timeline import TimeView
 from gdstudio.views.view import View
 
@@ -65,6 +68,8 @@ class MoveStart(Gesture):
             scene = with_problem(
                 scene, range=tuple(np.ravel(plane.box).tolist())
             )  # the ground must hold still
+        if isinstance(self._view, BasinView):  # a chosen α follows the start, and the map would follow that
+            scene = with_run(scene, scene.selected, lr=stage.traces[scene.selected].plan.lr)
         scene = (
             with_problem(scene, start=start)
             if self._owner is None
@@ -95,15 +100,22 @@ class Orbit(Gesture):
                 )
             )
         elif self._dragged:
-            azimuth = (camera.azimuth - shift.x() * _DEGREES_PER_PIXEL + 180) % 360 - 180
-            elevation = float(np.clip(camera.elevation + shift.y() * _DEGREES_PER_PIXEL, *limits.ELEVATION))
             self._studio.store.look(
-                camera=replace(camera, azimuth=round(azimuth, 2), elevation=round(elevation, 2))
+                camera=turned(camera, -shift.x() * _DEGREES_PER_PIXEL, shift.y() * _DEGREES_PER_PIXEL)
             )
 
     def finish(self, at: QPointF) -> None:
         if not self._dragged and not self._pans and self._studio.result:
             MoveStart(self._studio, self._stage, self._view, at).finish(at)
+
+
+def turned(camera: Camera, azimuth: float, elevation: float, zoom: float = 1) -> Camera:
+    return Camera(
+        round((camera.azimuth + azimuth + 180) % 360 - 180, 2),
+        round(float(np.clip(camera.elevation + elevation, *limits.ELEVATION)), 2),
+        round(float(np.clip(camera.zoom * zoom, *limits.ZOOM)), 4),
+        camera.pan,
+    )
 
 
 def _panned(camera: Camera, pan: Floats) -> Camera:
@@ -131,6 +143,25 @@ class Scrub(Gesture):
 
     def move(self, at: QPointF) -> None:
         self._studio.playback.go_to(max(0.0, float(self._plot.values(at)[0])), self._studio.selected)
+
+
+class TakeSetting(Gesture):
+    """In a sweep, the α under the pointer; in the map of α by β, both."""
+
+    def __init__(self, studio: Studio, view: SweepView | SweepMapView, at: QPointF) -> None:
+        self._studio, self._view, self._run = studio, view, studio.selected
+        if isinstance(view, SweepView) and (found := view.setting_at(at, self._run)):
+            self._run = found[0]
+            studio.store.look(selected=self._run + 1)
+        self.move(at)
+
+    def move(self, at: QPointF) -> None:
+        scene = self._studio.scene
+        if settings := self._view.settings_at(at, self._run):
+            scene = with_run(scene, self._run, lr=settings.pop("lr"))
+            for key, value in settings.items():
+                scene = with_parameter(scene, self._run, key, value)
+            self._studio.store.edit(scene, self)
 
 
 class EditPoint(Gesture):
@@ -183,8 +214,8 @@ def point_at(stage: Stage, view: FitView, at: QPointF) -> int | None:
     return int(distances.argmin()) if distances.min() <= _POINT_REACH else None
 
 
-def begin(studio: Studio, stage: Stage, view: View, event: QMouseEvent) -> Gesture | None:
-    at, left = event.position(), event.button() == Qt.MouseButton.LeftButton
+def begin(studio: Studio, stage: Stage, view: View, event: QMouseEvent, at: QPointF) -> Gesture | None:
+    left = event.button() == Qt.MouseButton.LeftButton
     current = studio.result is not None  # an old picture is not a map of the present scene
     if isinstance(view, StepView) and left and (phase := view.phase_at(at)):
         studio.playback.go_to(studio.playback.time, studio.selected)
@@ -195,6 +226,8 @@ def begin(studio: Studio, stage: Stage, view: View, event: QMouseEvent) -> Gestu
             return Orbit(studio, stage, view, at, pans=not left)
     if isinstance(view, GroundView) and left and current:
         return MoveStart(studio, stage, view, at)
+    if isinstance(view, SweepView | SweepMapView) and left and current:
+        return TakeSetting(studio, view, at)
     if isinstance(view, TimeView) and left and view.plot.area.adjusted(-8, 0, 8, 0).contains(at):
         return Scrub(studio, stage, view, at)
     if isinstance(view, FitView) and current and points_editable(stage) and view.plot.area.contains(at):
@@ -213,4 +246,8 @@ def cursor_at(stage: Stage, view: View, at: QPointF) -> Qt.CursorShape:
         )
     if isinstance(view, StepView) and view.phase_at(at):
         return Qt.CursorShape.PointingHandCursor
-    return Qt.CursorShape.ArrowCursor
+    return (
+        Qt.CursorShape.CrossCursor
+        if isinstance(view, SweepView | SweepMapView)
+        else Qt.CursorShape.ArrowCursor
+    )

@@ -1,26 +1,32 @@
 """What the menus hold, with their keys."""
 
+import operator
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from importlib import metadata
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMessageBox
 
-from gdstudio import limits
+from gdstudio import i18n, limits
 from gdstudio.engine.plan import Trace
 from gdstudio.i18n import _
+from gdstudio.scene.course import lessons
 from gdstudio.scene.edits import as_own_rule, with_new_run, without_run
 from gdstudio.scene.model import ViewName
 from gdstudio.study.handout import step_as_latex, step_as_text
+from gdstudio.ui import lecturing
 from gdstudio.ui.actions import Command, Menu
+from gdstudio.ui.documents import Documents
 from gdstudio.ui.drawer.drawer import Page
+from gdstudio.ui.gestures import turned
+from gdstudio.ui.help import show_about, show_keys
+from gdstudio.ui.presenter import Presenter
 from gdstudio.ui.studio import Studio
-from gdstudio.ui.unsaved import draft_file
 from gdstudio.views.board import view_title
 from gdstudio.views.fit import has_residuals
 from gdstudio.views.style import DARK
+from gdstudio.views.surface.camera import camera_of
 
 if TYPE_CHECKING:
     from gdstudio.ui.window import Window
@@ -112,6 +118,15 @@ def _edit_menu(window: "Window") -> Menu:
             short=_("Edit the rule"),
             tip=_("Race a copy of this method whose equations you can change."),
         ),
+        Command(
+            "tune",
+            _("Tune every run"),
+            "Ctrl+U",
+            window.tuner.tune,
+            lambda: studio.result is not None,
+            short=_("Tune"),
+            tip=_("Give each run its best step size, so that the race is fair."),
+        ),
         Command("fix", _("Apply the fix"), "Ctrl+Return", window.banner.apply_fix),
         Command("remove_run", _("Remove the run"), "Ctrl+Del", remove, lambda: len(store.scene.runs) > 1),
         Command("next_run", _("Select the next run"), "Ctrl+Down", partial(select, 1)),
@@ -128,25 +143,34 @@ def _view_menu(window: "Window") -> Menu:
     def possible() -> tuple[ViewName, ...]:
         return studio.stage.possible_views if studio.stage else ()
 
-    def toggle_view(name: ViewName) -> None:
-        wanted = tuple(each for each in possible() if (each in shown()) != (each == name))
+    def toggle_view(name: ViewName, twin: ViewName | None) -> None:
+        """A map takes its twin's place, and gives it back."""
+        if twin and (name in shown()) != (twin in shown()):
+            wanted = tuple({name: twin, twin: name}.get(each, each) for each in shown())
+        else:
+            wanted = tuple(each for each in possible() if (each in shown()) != (each == name))
         store.look(views=wanted if wanted and studio.stage and wanted != studio.stage.usual_views else None)
 
-    def view(name: ViewName, key: str) -> Command:
+    def view(
+        name: ViewName, key: str, twin: ViewName | None = None, short: str = "", tip: str = ""
+    ) -> Command:
+        toggle = partial(toggle_view, name, twin)
         return Command(
             name,
             view_title(name),
             key,
-            partial(toggle_view, name),
+            toggle,
             lambda: name in possible(),
             lambda: name in shown(),
+            short,
+            tip,
         )
 
-    def flag(name: str, text: str, key: str, applies: Callable[[], bool]) -> Command:
+    def flag(name: str, text: str, key: str, applies: Callable[[], bool], short: str = "") -> Command:
         def is_on() -> bool:
             return applies() and bool(getattr(store.scene.view, name))
 
-        return Command(name, text, key, lambda: store.look(**{name: not is_on()}), applies, is_on)
+        return Command(name, text, key, lambda: store.look(**{name: not is_on()}), applies, is_on, short)
 
     def page(name: Page, text: str, key: str, short: str) -> Command:
         return Command(
@@ -168,14 +192,24 @@ def _view_menu(window: "Window") -> Menu:
         view("loss", "3"),
         view("fit", "4"),
         view("quantity", "5"),
+        view(
+            "basins",
+            "6",
+            "contour",
+            tip=_("Run the selected method from every start, and colour each by where it ends."),
+        ),
+        view("sweep", "7", "loss", _("Sweep"), _("Run each method at every step size.")),
+        view(
+            "sweep-map", "8", "sweep", "α × β", _("Run the selected method at every step size and momentum.")
+        ),
         None,
         flag("worked_step", _("Worked step"), "W", lambda: True),
         page("steps", _("Table of steps"), "T", _("Steps")),
         page("rows", _("Rows of the gradient"), "Shift+T", _("Rows")),
         None,
         flag("curvature", _("Curvature at the ball"), "C", lambda: True),
-        flag("gradient_field", _("Gradient field"), "G", lambda: "contour" in possible()),
-        flag("log_loss", _("Log scale"), "S", lambda: True),
+        flag("gradient_field", _("Gradient field"), "G", lambda: "contour" in possible(), _("Field")),
+        flag("log_loss", _("Log scale"), "S", lambda: True, _("Log")),
         flag("residuals", _("Residuals"), "E", residuals_apply),
         Command("reset_camera", _("Reset view"), "R", studio.reset_camera),
         None,
@@ -219,54 +253,182 @@ def _replay_menu(studio: Studio) -> Menu:
     ]
 
 
-def _explain_mouse(window: QMainWindow) -> None:
-    lines = [
-        _("Surface: drag to orbit, scroll to zoom, right-drag to pan."),
-        _("Click the surface, the map or the curve to move the start, or drag the start's ring."),
-        _("Worked step: click a phase to draw it on the ground, and click it again to leave it."),
-        _("Loss: hover for exact values; click or drag to move the playhead."),
-        _("Fit, with one feature: click to add a point, drag to move one, right-click to delete one."),
-        _("Drop a scene or a data file anywhere on the window to open it."),
-        _("The menus list every key."),
+def _in_both(menu: Menu, but: tuple[str, ...] = ()) -> Menu:
+    return [each if each is None or each.name in but else replace(each, stage="both") for each in menu]
+
+
+def _camera_commands(studio: Studio) -> Menu:
+    def turn(azimuth: float = 0, elevation: float = 0, zoom: float = 1) -> None:
+        if studio.stage and studio.stage.result.problem.size > 1:
+            studio.store.look(
+                camera=turned(camera_of(studio.stage, studio.scene.view.camera), azimuth, elevation, zoom)
+            )
+
+    return [
+        Command("turn_left", _("Turn left"), "Shift+Left", partial(turn, 6)),
+        Command("turn_right", _("Turn right"), "Shift+Right", partial(turn, -6)),
+        Command("tilt_up", _("Look from higher"), "Shift+Up", partial(turn, 0, 4)),
+        Command("tilt_down", _("Look from lower"), "Shift+Down", partial(turn, 0, -4)),
+        Command("zoom_in", _("Zoom in"), "Ctrl+= Ctrl++", partial(turn, zoom=1.2)),
+        Command("zoom_out", _("Zoom out"), "Ctrl+-", partial(turn, zoom=1 / 1.2)),
     ]
-    QMessageBox.about(window, _("Mouse and keys"), "\n\n".join(lines))
 
 
-def _about(window: QMainWindow) -> None:
-    text = _("gdstudio {version} shows gradient descent walking down the mountain. MIT licence.")
-    QMessageBox.about(window, _("About gdstudio"), text.format(version=metadata.version("gdstudio")))
+def _file_menu(window: "Window") -> Menu:
+    documents, exporter = window.documents, window.exporter
+    return [
+        Command("open", _("Open…"), "Ctrl+O", documents.ask_to_open),
+        Command("recover", _("Recover unsaved work"), "", documents.recover, lambda: bool(documents.orphans)),
+        Command("save", _("Save"), "Ctrl+S", documents.save),
+        Command("save_as", _("Save scene as…"), "Ctrl+Shift+S", documents.ask_to_save),
+        None,
+        Command(
+            "export",
+            _("Export…"),
+            "Ctrl+E",
+            exporter.ask,
+            lambda: exporter.is_ready and not exporter.writing.doing,
+            tip=_("Write a figure, a movie, a deck or a table."),
+        ),
+        None,
+        Command("quit", _("Quit"), "Ctrl+Q", window.close, stage="both"),
+    ]
+
+
+def _lecture_menu(window: "Window") -> Menu:
+    studio, store, drawer, exporter = window.studio, window.studio.store, window.drawer, window.exporter
+
+    def add() -> None:
+        lecturing.add_scene(studio)
+        drawer.show_page("lecture")
+
+    def has_scenes() -> bool:
+        return bool(store.binder.lecture.scenes)
+
+    def may_write() -> bool:
+        return has_scenes() and not exporter.writing.doing
+
+    def on_slide() -> bool:
+        return store.slide is not None
+
+    return [
+        Command(
+            "present",
+            _("Present"),
+            "F5 Shift+F5",
+            window.presenter.start,
+            tip=_("Full screen, with large type. A clicker moves through the lecture."),
+        ),
+        Command(
+            "lecture",
+            _("Scenes of the lecture"),
+            "Ctrl+L",
+            partial(drawer.toggle, "lecture"),
+            checked=lambda: drawer.page == "lecture",
+        ),
+        None,
+        Command(
+            "add_scene",
+            _("Add this scene"),
+            "Ctrl+M",
+            add,
+            lambda: len(store.binder.lecture.scenes) < limits.LECTURE_SCENES,
+            tip=_("With its camera, its views and its playhead."),
+        ),
+        Command(
+            "replace_scene",
+            _("Replace the scene"),
+            "Ctrl+Shift+M",
+            partial(lecturing.replace_scene, studio),
+            on_slide,
+            short=_("Replace"),
+            tip=_("Put your changes, and the playhead, into this scene of the lecture."),
+        ),
+        Command(
+            "scene_up",
+            _("Move the scene up"),
+            "Alt+Up",
+            partial(lecturing.move_scene, store, -1),
+            on_slide,
+            short="↑",
+        ),
+        Command(
+            "scene_down",
+            _("Move the scene down"),
+            "Alt+Down",
+            partial(lecturing.move_scene, store, 1),
+            on_slide,
+            short="↓",
+        ),
+        Command(
+            "delete_scene",
+            _("Delete the scene"),
+            "Ctrl+Shift+Del",
+            partial(lecturing.delete_scene, studio),
+            on_slide,
+            short=_("Delete"),
+        ),
+        None,
+        Command("save_lecture", _("Save lecture as…"), "", window.documents.ask_to_save_lecture, has_scenes),
+        Command(
+            "lecture_deck", _("Export as a deck…"), "", partial(exporter.ask_for_lecture, ".pptx"), may_write
+        ),
+        Command("lecture_pdf", _("Export as PDF…"), "", partial(exporter.ask_for_lecture, ".pdf"), may_write),
+    ]
+
+
+def _lessons_menu(documents: Documents) -> Menu:
+    tip = _("Thirteen lessons on gradient descent, ready to present or to change.")
+    return [
+        Command("course", _("Open the course"), "F2", documents.open_course, short=_("Course"), tip=tip),
+        None,
+        *(
+            Command(f"lesson {name}", _(scene["title"]), "", partial(documents.open_course, index))
+            for index, (name, scene) in enumerate(lessons().items())
+        ),
+    ]
+
+
+def _presenting_keys(presenter: Presenter) -> Menu:
+    commands = [
+        Command("next_click", _("Next"), "PgDown Return", presenter.forward),
+        Command("last_click", _("Back"), "PgUp Backspace", presenter.back),
+        Command("next_scene", _("Next scene"), "Ctrl+PgDown", partial(presenter.skip, 1)),
+        Command("last_scene", _("Previous scene"), "Ctrl+PgUp", partial(presenter.skip, -1)),
+        Command("blank", _("Blank the screen"), "B .", presenter.toggle_blank),
+        Command("put_back", _("Put the scene back"), "R", presenter.reset),
+        Command("notes", _("Show the notes"), "N", presenter.toggle_notes),
+        Command("leave", _("Leave"), "Esc", presenter.stop),
+    ]
+    return [replace(each, stage="lectern") for each in commands]
 
 
 def menus_of(window: "Window") -> dict[str, Menu]:
-    documents = window.documents
-    return {
-        _("&File"): [
-            Command("open", _("Open…"), "Ctrl+O", documents.ask_to_open),
-            Command(
-                "restore",
-                _("Reopen the last unsaved scene"),
-                "",
-                documents.restore_draft,
-                draft_file().exists,
-            ),
-            Command("save", _("Save scene"), "Ctrl+S", documents.save),
-            Command("save_as", _("Save scene as…"), "Ctrl+Shift+S", documents.ask_to_save),
-            None,
-            Command(
-                "export",
-                _("Export…"),
-                "Ctrl+E",
-                window.ask_to_export,
-                lambda: window.exporter.is_ready and not window.exporter.writing,
-            ),
-            None,
-            Command("quit", _("Quit"), "Ctrl+Q", window.close),
-        ],
+    languages = [
+        Command(
+            f"language {name}",
+            title,
+            "",
+            partial(window.switch_language, name),
+            checked=partial(operator.eq, name, i18n.language),
+        )
+        for name, title in i18n.LANGUAGES.items()
+    ]
+    view = [*_view_menu(window), None, *_camera_commands(window.studio)]
+    menus: dict[str, Menu] = {
+        _("&File"): _file_menu(window),
         _("&Edit"): _edit_menu(window),
-        _("&View"): _view_menu(window),
-        _("&Replay"): _replay_menu(window.studio),
+        _("&View"): _in_both(view, but=("steps", "rows", "reset_camera")),
+        _("&Replay"): _in_both(_replay_menu(window.studio), but=("no_phase",)),
+        _("Le&cture"): _lecture_menu(window),
+        _("&Lessons"): _lessons_menu(window.documents),
+        _("While presenting"): _presenting_keys(window.presenter),
         _("&Help"): [
-            Command("help", _("Mouse and keys"), "F1", partial(_explain_mouse, window)),
-            Command("about", _("About gdstudio"), "", partial(_about, window)),
+            Command("help", _("Mouse and keys"), "F1", lambda: show_keys(window, menus), stage="both"),
+            None,
+            *languages,
+            None,
+            Command("about", _("About gdstudio"), "", partial(show_about, window)),
         ],
     }
+    return menus

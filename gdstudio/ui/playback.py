@@ -10,6 +10,7 @@ SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 # Play starts slowly enough to follow each step, and gathers pace so that a long tail does not bore.
 _FIRST_RATE, _QUICKENING = 5.0, 0.25
 _REST_BEFORE_LOOP = 1.2
+_QUICKEST_CLICK, _SLOWEST_CLICK = 0.7, 8.0  # seconds
 _LONGEST_FRAME = 0.1  # a stall is not made up for by skipping steps
 
 
@@ -23,6 +24,7 @@ class Playback(QObject):
         self._clock: Clock | None = None
         self._wanted = self._resting = 0.0  # a shorter result does not make the playhead forget its place
         self._complete = False
+        self._goal, self._hurry = math.inf, 1.0
         self._watch = QElapsedTimer()
         self._timer = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -86,10 +88,17 @@ class Playback(QObject):
     def play(self, from_start: bool = False) -> None:
         if from_start or self.time >= self.end:
             self.time = self._wanted = self._resting = 0.0
+        self._goal, self._hurry = math.inf, 1.0
         self._watch.start()
         self._timer.start()
         self.switched.emit()
         self.moved.emit()
+
+    def play_to(self, time: float) -> None:
+        """In a time that an audience can follow, and does not tire of."""
+        self.play()
+        usual = self._seconds(min(time, self.end)) - self._seconds(self.time)
+        self._goal, self._hurry = time, usual / min(max(usual, _QUICKEST_CLICK), _SLOWEST_CLICK)
 
     def toggle(self, run: int) -> None:
         if self.playing:
@@ -110,10 +119,12 @@ class Playback(QObject):
 
     def _tick(self) -> None:
         elapsed = min(self._watch.restart() / 1000, _LONGEST_FRAME)
-        if self.time < self.end:
-            self.time = self._wanted = min(
-                self._time(self._seconds(self.time) + elapsed * self.speed), self.end
-            )
+        if self.time >= self._goal:
+            self._timer.stop()
+            self.switched.emit()
+        elif self.time < self.end:
+            reached = self._time(self._seconds(self.time) + elapsed * self.speed * self._hurry)
+            self.time = self._wanted = min(reached, self.end, self._goal)
             self.moved.emit()
         elif not self._complete:
             return

@@ -1,40 +1,51 @@
-"""The one place where the scene changes, and its history."""
+"""The one place where the scene and the lecture change, and their history."""
 
 from collections import deque
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from gdstudio.scene.checks import check
 from gdstudio.scene.edits import with_look
+from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import Scene
+from gdstudio.ui.unsaved import Document, Unsaved
 
 _HISTORY = 200
 
 
-@dataclass(eq=False)
-class Document:
-    """What a scene was opened as. Edits and undo carry it along, so Save never writes another's file."""
+class Binder(NamedTuple):
+    """A lecture, which may have no scenes yet."""
 
-    saved: Scene
-    path: Path | None = None
+    lecture: Lecture
+    document: Document
+    place: int | None = None
+    """Which of its scenes the one on the screen was taken from, or added as."""
+
+
+_State = tuple[Scene, Document, Binder]
 
 
 class Store(QObject):
     changed = Signal(bool)
     """True while a drag or a run of typing goes on."""
-
+    looked = Signal()
+    """Only the camera has moved."""
     settled = Signal()
     """A gesture has ended."""
 
-    def __init__(self, scene: Scene, path: Path | None = None) -> None:
+    def __init__(self, opened: Scene | Lecture, path: Path | None = None) -> None:
         super().__init__()
-        self.scene, self.document = scene, Document(scene, path)
-        self._past: deque[tuple[Scene, Document]] = deque(maxlen=_HISTORY)
-        self._future: list[tuple[Scene, Document]] = []
+        if isinstance(opened, Lecture):
+            self.scene, self.binder = opened.scenes[0], Binder(opened, Document(opened, path), 0)
+        else:
+            self.scene, self.binder = opened, Binder(Lecture(), Document(Lecture()))
+        self.document = Document(self.scene, None if self.binder.lecture.scenes else path)
+        self.unsaved = Unsaved()
+        self._past: deque[_State] = deque(maxlen=_HISTORY)
+        self._future: list[_State] = []
         self._gesture: object = None
 
     @property
@@ -49,20 +60,31 @@ class Store(QObject):
     def in_gesture(self) -> bool:
         return self._gesture is not None
 
+    @property
+    def slide(self) -> Scene | None:
+        """The scene as the lecture has it."""
+        return None if self.binder.place is None else self.binder.lecture.scenes[self.binder.place]
+
     def before(self, gesture: object) -> Scene:
         """The scene as it was when `gesture` began."""
         return self._past[-1][0] if gesture is self._gesture else self.scene
 
-    def edit(self, scene: Scene, gesture: object = None, document: Document | None = None) -> None:
+    def edit(
+        self,
+        scene: Scene,
+        gesture: object = None,
+        document: Document | None = None,
+        binder: Binder | None = None,
+    ) -> None:
         """Edits that share a `gesture` undo as one. A bad value raises, and changes nothing."""
-        if check(scene) == self.scene and document is None:
+        if check(scene) == self.scene and document is None and binder in (None, self.binder):
             return
         continues = gesture is not None and gesture is self._gesture
         if not continues:
-            self._past.append((self.scene, self.document))
+            self._past.append((self.scene, self.document, self.binder))
         self._future.clear()
-        self.scene, self.document, self._gesture = scene, document or self.document, gesture
-        self.changed.emit(continues)
+        binder = binder or (self.binder._replace(place=None) if document else self.binder)
+        self._become(scene, document or self.document, binder, gesture, continues)
 
     def end_gesture(self) -> None:
         self._gesture = None
@@ -71,23 +93,38 @@ class Store(QObject):
     def look(self, **changes: Any) -> None:
         """Looking at something differently is not an edit, and is not undone."""
         self.scene = check(with_look(self.scene, **changes))
-        self.changed.emit(False)
+        self.looked.emit() if changes.keys() == {"camera"} else self.changed.emit(False)
 
     def undo(self) -> None:
         if self._past:
-            self._future.append((self.scene, self.document))
+            self._future.append((self.scene, self.document, self.binder))
             self._return_to(*self._past.pop())
 
     def redo(self) -> None:
         if self._future:
-            self._past.append((self.scene, self.document))
+            self._past.append((self.scene, self.document, self.binder))
             self._return_to(*self._future.pop())
 
-    def _return_to(self, scene: Scene, document: Document) -> None:
-        if same_ground(scene, self.scene):
+    def note_changes(self) -> None:
+        self.unsaved.note(self.scene, self.document)
+        self.unsaved.note(self.binder.lecture, self.binder.document)
+
+    def release(self) -> None:
+        """Forget every listener, so that another window can take over."""
+        for signal in (self.changed, self.looked, self.settled):
+            signal.disconnect()
+
+    def _return_to(self, scene: Scene, document: Document, binder: Binder) -> None:
+        if same_ground(scene, self.scene) and document is self.document:
             scene = replace(scene, view=replace(self.scene.view, selected=scene.view.selected))
-        self.scene, self.document, self._gesture = scene, document, None
-        self.changed.emit(False)
+        self._become(scene, document, binder, None, False)
+
+    def _become(
+        self, scene: Scene, document: Document, binder: Binder, gesture: object, continues: bool
+    ) -> None:
+        self.scene, self.document, self.binder, self._gesture = scene, document, binder, gesture
+        self.note_changes()
+        self.changed.emit(continues)
 
 
 def same_ground(one: Scene, other: Scene) -> bool:

@@ -5,24 +5,27 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
-from gdstudio.errors import InputError
+from gdstudio.errors import InputError, out_of_memory
 from gdstudio.i18n import _
 from gdstudio.scene.edits import with_fork, with_look, with_problem
+from gdstudio.scene.lecture import with_words_of
 from gdstudio.scene.model import PHASES, Look, Scene
 from gdstudio.scene.statement import state
 from gdstudio.study.compute import compute
 from gdstudio.study.landscape import Landscape
+from gdstudio.study.maps import MapOrder, Maps
 from gdstudio.study.result import Result
 from gdstudio.study.stage import Frame, Stage, stage_of
 from gdstudio.ui.jobs import Job, Worker
+from gdstudio.ui.mapper import Mapper
 from gdstudio.ui.playback import Playback
-from gdstudio.ui.store import Document, Store, same_ground
+from gdstudio.ui.store import Store, same_ground
+from gdstudio.ui.unsaved import Document
 from gdstudio.views.surface.camera import camera_of
 from gdstudio.views.surface.raster import RasterPainter
 
@@ -34,6 +37,8 @@ _MORPH_MILLISECONDS = 900
 def describe(error: Exception) -> str:
     if isinstance(error, InputError):
         return getattr(error, "reason", str(error))
+    if isinstance(error, MemoryError):
+        return out_of_memory()
     logging.getLogger(__name__).error("Unexpected error", exc_info=error)
     return _("Something unexpected went wrong: {error}").format(error=repr(error)[:200])
 
@@ -41,6 +46,7 @@ def describe(error: Exception) -> str:
 def _computed_part(scene: Scene) -> Scene:
     look = scene.view
     plotted = look.quantity if "quantity" in (look.views or ()) else ""
+    scene = with_words_of(scene, Scene(scene.problem))
     return replace(scene, view=Look(slice=look.slice, clock=look.clock, quantity=plotted))
 
 
@@ -51,9 +57,9 @@ class Studio(QObject):
     """The scene or its results have changed, so controls should show them afresh."""
     progressed = Signal()
 
-    def __init__(self, scene: Scene, path: Path | None, needs_raster: bool) -> None:
+    def __init__(self, store: Store, needs_raster: bool) -> None:
         super().__init__()
-        self.store, self.playback = Store(scene, path), Playback()
+        self.store, self.playback, scene = store, Playback(), store.scene
         self.stage: Stage | None = None
         self.error = ""
         self.progress: float | None = 0.0
@@ -63,8 +69,13 @@ class Studio(QObject):
         self.exact_loss: tuple[object, float] | None = None
         self._needs_raster = needs_raster
         self._worker, self._measurer = Worker("engine"), Worker("loss")
+        self.mapper = Mapper()
+        self.mapper.changed.connect(self._reframe)
+        self.staged.connect(self._order_maps)
         self._asked: Scene | None = None
-        self._on_arrival: Callable[[], None] | None = partial(self._begin, scene.view.playhead)
+        self._on_arrival: Callable[[], None] | None = partial(
+            self._begin, (scene.view.playhead or 0.0) if store.slide else scene.view.playhead
+        )
         self._frame: Frame | None = None
         self._last_look = scene.view
         self._morph_from: Landscape | None = None
@@ -73,6 +84,7 @@ class Studio(QObject):
         self._morph.valueChanged.connect(self._reframe)
         self._morph.finished.connect(self._end_morph)
         self.store.changed.connect(self._scene_changed)
+        self.store.looked.connect(self._reframe)
         self.playback.moved.connect(self._reframe)
 
     @property
@@ -95,7 +107,9 @@ class Studio(QObject):
             if self._morph_from:
                 look = replace(look, camera=camera_of(stage, look.camera))
                 stage = _part_way(self._morph_from, stage, self._morph.currentValue())
-            self._frame = Frame(stage, look, self.playback.time)
+            self._frame = Frame(
+                stage, look, self.playback.time, 0, self.mapper.maps if look.future else Maps()
+            )
         return self._frame
 
     @property
@@ -137,10 +151,10 @@ class Studio(QObject):
     def start(self) -> None:
         self._scene_changed(False)
 
-    def open(self, scene: Scene, path: Path | None = None) -> None:
+    def open(self, scene: Scene, document: Document | None = None) -> None:
         """Show another scene, at its saved playhead or playing from the start."""
-        self.store.edit(scene, document=Document(scene, path))
-        self._begin_on_arrival(scene.view.playhead)
+        self.store.edit(scene, document=document or Document(scene))
+        self.begin_at(scene.view.playhead)
 
     def open_built_in(self, kind: str, name: str) -> None:
         """The worked step stays open or closed, as the user has it."""
@@ -148,9 +162,10 @@ class Studio(QObject):
 
     def edit_and_replay(self, scene: Scene, gesture: object = None, document: Document | None = None) -> None:
         self.store.edit(scene, gesture, document)
-        self._begin_on_arrival(None)
+        self.begin_at(None)
 
-    def _begin_on_arrival(self, playhead: float | None) -> None:
+    def begin_at(self, playhead: float | None) -> None:
+        """Once the results are here: rest at a playhead, or with none, play from the start."""
         self._on_arrival = partial(self._begin, playhead)
         if self.progress is None and not self.error:
             self._arrive()
@@ -165,6 +180,13 @@ class Studio(QObject):
         self.playback.go_to(self.playback.time, 0)
         self._worker.close()
         self._measurer.close()
+        self.mapper.close()
+
+    def _order_maps(self) -> None:
+        if self.stage and (result := self.result):
+            self.mapper.ask(
+                MapOrder.of(result, self.stage.landscape.plane, self.scene.view), self.store.in_gesture
+            )
 
     def _begin(self, playhead: float | None) -> None:
         if playhead is None:
@@ -229,7 +251,7 @@ class Studio(QObject):
             self._morph.stop()
             self._morph_from = None
         self.playback.follow(stage.clock, stage.result.scene.selected, stage.result.complete)
-        if old and _only_scaling_differs(old.result.scene, stage.result.scene):
+        if old and self._on_arrival is None and _only_scaling_differs(old.result.scene, stage.result.scene):
             self._morph_from, self._on_arrival = old.landscape, partial(self._begin, None)
             self.playback.go_to(0, 0)
             self._morph.start()

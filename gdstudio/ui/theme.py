@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QP
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
-from gdstudio.files import ASSETS
+from gdstudio.assets_folder import ASSETS
 from gdstudio.views.style import DARK, LIGHT, STYLES, Style
 
 _ICON_PIXELS = 64

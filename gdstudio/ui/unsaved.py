@@ -1,61 +1,63 @@
 """Keeps track of work that closing the window would lose."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
-from PySide6.QtCore import QStandardPaths
 
-from gdstudio.scene.file import save_scene
+from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import Look, Scene
-from gdstudio.ui.store import Document
-from gdstudio.ui.theme import settings
+
+Content = Scene | Lecture
 
 
-def _content(scene: Scene) -> Scene:
-    return replace(scene, view=Look())
+@dataclass(eq=False)
+class Document:
+    """What something was opened as. Edits and undo carry it along, so Save never writes another's file."""
+
+    saved: Content | None
+    path: Path | None = None
+    passing: bool = False
+    """Changes to it are a presenter's what-ifs, and no loss."""
 
 
-def draft_file() -> Path:
-    """Where a scene that was never given a name waits for the next start."""
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation))
-        / "gdstudio"
-        / "unsaved.toml"
+def _gist(content: Content | None) -> Content | None:
+    return replace(content, view=Look()) if isinstance(content, Scene) else content
+
+
+def _is_own_making(content: Content) -> bool:
+    """Moving a built-in's sliders is play. Typing a formula or a rule, or forking, is work."""
+    if isinstance(content, Lecture):
+        return bool(content.scenes)
+    return not (content.problem.function or content.problem.dataset) or any(
+        run.rule or run.fork for run in content.runs
     )
-
-
-def is_new_draft() -> bool:
-    """True once, at the first start after a draft was kept."""
-    new = settings().contains("draft")
-    settings().remove("draft")
-    return new
 
 
 class Unsaved:
     """It remembers changes even after another scene has taken their place on the screen."""
 
     def __init__(self) -> None:
-        self._changed: dict[Document, Scene] = {}
+        self._changed: dict[Document, Content] = {}
 
-    def note(self, scene: Scene, document: Document) -> None:
+    def note(self, content: Content, document: Document) -> None:
         self._changed.pop(document, None)  # the latest goes last
-        if _content(scene) != _content(document.saved):
-            self._changed[document] = scene
+        if (
+            _gist(content) != _gist(document.saved)
+            and not document.passing
+            and (document.path or _is_own_making(content))
+        ):
+            self._changed[document] = content
+
+    def drop(self, document: Document) -> None:
+        self._changed.pop(document, None)
 
     @property
-    def changed_files(self) -> dict[Path, Scene]:
-        return {document.path: scene for document, scene in self._changed.items() if document.path}
-
-    @property
-    def draft(self) -> Scene | None:
-        """The latest of the user's own making that has no file."""
-        unnamed = (scene for document, scene in reversed(self._changed.items()) if document.path is None)
-        return next(
-            (scene for scene in unnamed if not (scene.problem.function or scene.problem.dataset)), None
-        )
-
-    def keep_draft(self) -> None:
-        if self.draft:
-            draft_file().parent.mkdir(parents=True, exist_ok=True)
-            save_scene(self.draft, draft_file())
-            settings().setValue("draft", True)
+    def work(self) -> dict[Document, Content]:
+        """Every changed file and lecture. Of the scenes that never had a file, only the latest."""
+        nameless = [
+            each for each, content in self._changed.items() if not each.path and isinstance(content, Scene)
+        ]
+        return {
+            document: content for document, content in self._changed.items() if document not in nameless[:-1]
+        }

@@ -50,19 +50,16 @@ def _bands(landscape: Landscape) -> list[list[Floats]]:
     return outlines_above(landscape.units, landscape.ground, (np.arange(CONTOURS + 1) - 0.5) / CONTOURS)
 
 
-def draw_bands(
-    painter: QPainter, landscape: Landscape, room: QRectF, style: Style, filled: bool = True
-) -> None:
+def draw_bands(painter: QPainter, landscape: Landscape, room: QRectF, style: Style) -> None:
     """Each level's ground is laid over the one below, so that no seam can show between them."""
     painter.save()
     painter.setClipRect(room.adjusted(0.4, 0.4, -0.4, -0.4))
     for rings, shade in zip(
         _bands(landscape), terrain_colors(np.linspace(0, 1, CONTOURS + 1), style), strict=True
     ):
-        line = QColor.fromRgbF(*shade[:3] * (1 - CONTOUR_SHADE)) if filled else QColor(0, 0, 0, 45)
-        stroke = pen(line, 0.7)
+        stroke = pen(QColor.fromRgbF(*shade[:3] * (1 - CONTOUR_SHADE)), 0.7)
         stroke.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(stroke)
-        painter.setBrush(QColor.fromRgbF(*shade) if filled else Qt.BrushStyle.NoBrush)
+        painter.setBrush(QColor.fromRgbF(*shade))
         painter.drawPath(path_of(rings, room))
     painter.restore()

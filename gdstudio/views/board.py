@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from gdstudio.i18n import _
+from gdstudio.i18n import N_, _
 from gdstudio.scene.model import ViewName
 from gdstudio.study.stage import Frame, Stage
+from gdstudio.views.basins import BasinView
 from gdstudio.views.contour import ContourView
 from gdstudio.views.curve import CurveView
 from gdstudio.views.fit import FitView
@@ -16,47 +18,50 @@ from gdstudio.views.loss import LossView
 from gdstudio.views.quantity import QuantityView
 from gdstudio.views.step import StepView, strip_height
 from gdstudio.views.surface.view import SurfaceView
+from gdstudio.views.sweep import SweepView
+from gdstudio.views.sweep_map import SweepMapView
 from gdstudio.views.terrain import TerrainPainter
 from gdstudio.views.view import View
 
 _STRETCHED = 2.3  # times as wide as high, from which the views go in one row
 
 
+class Listing(NamedTuple):
+    kind: type[View]
+    title: str
+
+
+VIEWS: dict[ViewName, Listing] = {
+    "surface": Listing(SurfaceView, N_("Surface")),
+    "contour": Listing(ContourView, N_("Contour")),
+    "basins": Listing(BasinView, N_("Basins")),
+    "loss": Listing(LossView, N_("Loss")),
+    "sweep": Listing(SweepView, N_("Step-size sweep")),
+    "quantity": Listing(QuantityView, N_("Quantity")),
+    "fit": Listing(FitView, N_("Fit")),
+    "sweep-map": Listing(SweepMapView, N_("α by β")),
+    "step": Listing(StepView, N_("Worked step")),
+}
+"""In the order in which they are asked to label the runs."""
+
+
 def view_kind(name: ViewName, stage: Stage) -> type[View]:
-    if name == "surface" and stage.result.problem.size == 1:
-        return CurveView
-    kinds: dict[str, type[View]] = {
-        "surface": SurfaceView,
-        "contour": ContourView,
-        "loss": LossView,
-        "fit": FitView,
-        "quantity": QuantityView,
-        "step": StepView,
-    }
-    return kinds[name]
+    return CurveView if name == "surface" and stage.result.problem.size == 1 else VIEWS[name].kind
 
 
 def view_title(name: ViewName) -> str:
-    titles = {
-        "surface": _("Surface"),
-        "contour": _("Contour"),
-        "loss": _("Loss"),
-        "fit": _("Fit"),
-        "quantity": _("Quantity"),
-        "step": _("Worked step"),
-    }
-    return titles[name]
+    return _(VIEWS[name].title)
 
 
 def make_view(kind: type[View], terrain: TerrainPainter, for_print: bool = False) -> View:
-    if issubclass(kind, ContourView):
-        return kind(None if for_print else terrain)
+    if kind is ContourView:
+        return ContourView(None if for_print else terrain)
     return kind(terrain) if issubclass(kind, SurfaceView) else kind()
 
 
 def naming_view(names: Sequence[ViewName]) -> ViewName:
     """The view that labels the runs."""
-    return next(name for name in ("surface", "contour", "loss", "quantity", "fit", "step") if name in names)
+    return next(name for name in VIEWS if name in names)
 
 
 def _divide(room: QRectF, share: float, gap: float, stacked: bool) -> tuple[QRectF, QRectF]:
@@ -67,22 +72,30 @@ def _divide(room: QRectF, share: float, gap: float, stacked: bool) -> tuple[QRec
     return room.adjusted(0, 0, cut - room.width(), 0), room.adjusted(cut + gap, 0, 0, 0)
 
 
+def _in_a_row(weights: list[float], room: QRectF, gap: float) -> list[QRectF]:
+    edges = (room.left() + np.cumsum([0, *weights]) / sum(weights) * (room.width() + gap)).round().tolist()
+    return [QRectF(left, room.top(), right - left - gap, room.height()) for left, right in pairwise(edges)]
+
+
 def arrange(names: Sequence[ViewName], room: QRectF, gap: float) -> list[QRectF]:
     """The first view is the largest."""
     tall = room.height() > 1.1 * room.width()
     if len(names) == 1:
         return [room]
-    if len(names) > 2 and room.width() > _STRETCHED * room.height():
-        shares = np.cumsum([0, 1.55, *[1.0] * (len(names) - 1)]) / (len(names) + 0.55)
-        edges = (room.left() + shares * (room.width() + gap)).round().tolist()
-        return [
-            QRectF(left, room.top(), right - left - gap, room.height()) for left, right in pairwise(edges)
-        ]
+    if 2 < len(names) < 6 and room.width() > _STRETCHED * room.height():
+        return _in_a_row([1.55, *[1.0] * (len(names) - 1)], room, gap)
     if len(names) == 2:
         return list(_divide(room, 0.6 if names[0] == "surface" else 0.5, gap, tall))
     if len(names) == 3:
         hero, rest = _divide(room, 0.655, gap, tall)
         return [hero, *_divide(rest, 0.53, gap, not tall)]
+    if len(names) > 5:
+        rows = _divide(room, 0.5, gap, True)
+        count = -(-len(names) // 2)
+        return [
+            *_in_a_row([1.0] * count, rows[0], gap),
+            *_in_a_row([1.0] * (len(names) - count), rows[1], gap),
+        ]
     left, right = _divide(room, 0.57, gap, False)
     if len(names) == 5:
         (first, below), (second, third) = _divide(left, 0.62, gap, True), _divide(right, 0.53, gap, True)

@@ -35,14 +35,29 @@ class ContourView(GroundView):
     def pick(self, at: QPointF, stage: Stage) -> Floats | None:
         return self._plot.values(at) if self.room.contains(at) else None
 
+    def heading(self, frame: Frame) -> tuple[str, list[str]]:
+        """The title, and remarks."""
+        landscape = frame.stage.landscape
+        spans = np.ptp(landscape.plane.box, axis=1) / floor_of(landscape)
+        unequal = not np.isclose(spans[0], spans[1], atol=0)
+        return _("Contour"), [_("slice")] * landscape.plane.is_slice + [_("unequal scales")] * unequal
+
+    def draw_key(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> float:
+        return 0
+
+    def draw_ground(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        if self.terrain:
+            self.terrain.draw(
+                painter, mesh_of(frame.stage.landscape, style, lit=False), _FROM_ABOVE, self.room
+            )
+        else:
+            draw_bands(painter, frame.stage.landscape, self.room, style)
+
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
-        landscape, body = frame.stage.landscape, body_of(card)
+        landscape, (title, remarks) = frame.stage.landscape, self.heading(frame)
         box, floor = landscape.plane.box, floor_of(landscape)
-        spans = np.ptp(box, axis=1) / floor
-        remarks = [_("slice")] * landscape.plane.is_slice + [_("unequal scales")] * (
-            not np.isclose(spans[0], spans[1], atol=0)
-        )
-        self.draw_header(painter, card, _("Contour"), style, " · ".join(remarks))
+        self.draw_header(painter, card, title, style, " · ".join(remarks))
+        body = body_of(card).adjusted(0, 0, 0, -self.draw_key(painter, card, frame, style))
         room = room_inside(body, linear_ticks(*box[1], body.height() / _TICK_SPACING))
         width, height = np.floor(floor * max(10, min(room.width() / floor[0], room.height() / floor[1])))
         self.room = QRectF(
@@ -52,10 +67,7 @@ class ContourView(GroundView):
         self.path_width, self.ball_radius = (3.0, 7.5) if max(width, height) >= _LARGE else (2.2, 5.0)
 
         painter.fillRect(self.room, faded(style.rule, 0.35))
-        if self.terrain:
-            self.terrain.draw(painter, mesh_of(landscape, style, lit=False), _FROM_ABOVE, self.room)
-        else:
-            draw_bands(painter, landscape, self.room, style)
+        self.draw_ground(painter, frame, style)
         ticks = (
             linear_ticks(*box[0], width / 42),
             linear_ticks(*box[1], height / _TICK_SPACING),

@@ -222,6 +222,9 @@ class FitView(View):
                 )
                 marks.draw_segments(painter, line, style.paper, 4.2)
                 marks.draw_segments(painter, line, ink, 2.6)
+                if len(line) and len(stage.traces) > 1:
+                    along = QLineF(*line[len(line) * 3 // 4].ravel()).pointAt(0.86 - 0.07 * run)
+                    marks.draw_ball(painter, along, 5, [stage.colors[run]], style, numbered=True)
                 if self.names_runs and len(line):
                     labels.append(
                         Label(QLineF(*line[len(line) // 2].ravel()).center(), stage.titles[run], ink, 6)

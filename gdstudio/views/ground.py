@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QPainter
 
 from gdstudio.arrays import Flags, Floats
 from gdstudio.i18n import _
@@ -117,7 +117,7 @@ class GroundView(View):
         self._spots = marks.spots_along(np.concatenate([segments for segments, _hidden in self._tracks]))
         painter.save()
         painter.setClipRect(self.room)
-        for run in frame.order:
+        for run in frame.order if frame.look.future else ():
             color = faded(style.run_color(stage.colors[run]), 0.55)
             marks.draw_segments(painter, self._tracks[run][0], faded(style.paper, 0.3), 0.8 * self.path_width)
             marks.draw_segments(painter, self._tracks[run][0], color, 0.45 * self.path_width)
@@ -203,7 +203,7 @@ class GroundView(View):
             marks.draw_dots(painter, strides, color, 0.5 * width + 1.3)
 
     def _draw_balls(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
-        stage, labels, drawn = frame.stage, [], list[tuple[QPointF, list[QColor]]]()
+        stage, labels, drawn = frame.stage, [], list[tuple[QPointF, list[int]]]()
         for run in frame.order:
             ball, color, title = frame.balls[run], style.run_color(stage.colors[run]), stage.titles[run]
             if ball.position is None or (ball.step < stage.result.branchings[run] and run != frame.selected):
@@ -217,12 +217,12 @@ class GroundView(View):
                 remark = _("off the slice") if ball.on_map else _("off the map")
                 marks.draw_ring(painter, at, 0.8 * radius, color, faded(style.paper, 0.7))
             elif sharing := next((colors for other, colors in drawn if QLineF(at, other).length() < 2), None):
-                sharing.append(color)
+                sharing.append(stage.colors[run])
             else:
-                drawn.append((at, [color]))
+                drawn.append((at, [stage.colors[run]]))
             labels.append((run, Label(at, title, color, self.ball_radius, remark=remark)))
         for at, colors in drawn:
-            marks.draw_ball(painter, at, self.ball_radius, colors, style)
+            marks.draw_ball(painter, at, self.ball_radius, colors, style, len(stage.traces) > 1)
         return [label for _run, label in sorted(labels, key=lambda pair: pair[0])]
 
     def _leaves_slice(self, painter: QPainter, frame: Frame, run: int, style: Style) -> bool:

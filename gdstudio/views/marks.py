@@ -14,6 +14,7 @@ from gdstudio.views.style import Style, faded
 from gdstudio.views.text import NORMAL, SMALL, Face, width_of, wrapped, write
 
 _SEGMENTS_JOINED, _LENGTH_JOINED = 80, 1_600
+_NUMBERED_RADIUS = 6.2
 _LONGEST_LABEL = 230
 _COST_OF_A_RING = 4  # moving a label one ring out is as bad as covering this many spots of path
 _NO_PATHS = np.empty((0, 2))
@@ -73,15 +74,29 @@ def draw_ring(painter: QPainter, at: QPointF, radius: float, color: QColor | str
     painter.drawEllipse(at, radius, radius)
 
 
-def draw_ball(painter: QPainter, at: QPointF, radius: float, colors: Sequence[QColor], style: Style) -> None:
-    """Balls that are in one place share it, a slice each."""
+def draw_ball(
+    painter: QPainter, at: QPointF, radius: float, runs: Sequence[int], style: Style, numbered: bool = False
+) -> None:
+    """`runs` are the colours' numbers, which tell the balls apart without colour. Several share a ball."""
+    radius = max(radius, _NUMBERED_RADIUS) if numbered else radius
     draw_dots(painter, np.array([at.toTuple()]), style.paper, radius + 1.5)
-    box, turn = QRectF(at, at).adjusted(-radius, -radius, radius, radius), 360 * 16 // len(colors)
-    for index, color in enumerate(colors):
-        shine = QRadialGradient(at - QPointF(radius, radius) * 0.35, radius * 1.3)
-        shine.setStops([(0, color.lighter(160)), (0.35, color), (1, color.darker(115))])
+    box, turn = QRectF(at, at).adjusted(-radius, -radius, radius, radius), 360 * 16 // len(runs)
+    for index, color in enumerate(map(style.run_color, runs)):
+        shine = QRadialGradient(at - QPointF(radius, radius) * 0.45, radius * 1.4)
+        shine.setStops([(0, color.lighter(140)), (0.3, color), (1, color.darker(115))])
         painter.setBrush(shine)
-        painter.drawPie(box, 90 * 16 - index * turn, -turn)
+        painter.drawPie(box, 90 * 16 - index * turn, -turn) if len(runs) > 1 else painter.drawEllipse(box)
+    if numbered and len(runs) == 1:
+        write(
+            painter,
+            str(runs[0]),
+            at.x(),
+            at.y(),
+            style.paper,
+            round(radius * (1.45 if runs[0] < 10 else 1.15)),
+            "bold",
+            0.5,
+        )
 
 
 def draw_cross(painter: QPainter, at: QPointF, radius: float, color: QColor | str, style: Style) -> None:

@@ -1,5 +1,6 @@
 """The ground as a coloured mesh, and the two painters' common terms."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -10,7 +11,9 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdstudio.arrays import Floats
 from gdstudio.caches import remembered
+from gdstudio.study.basins import Basins
 from gdstudio.study.landscape import GRID, Landscape
+from gdstudio.views.fates import colors_of, image_of
 from gdstudio.views.style import Style
 from gdstudio.views.view import pixel_ratio
 
@@ -48,26 +51,59 @@ def terrain_colors(heights: Floats, style: Style) -> Floats:
     )
 
 
-@remembered(4)
-def mesh_of(landscape: Landscape, style: Style, lit: bool) -> Mesh:
-    ground = landscape.ground
-    heights = np.nan_to_num(ground)
-    colors = terrain_colors(heights, style)
+def _mesh(landscape: Landscape, units: Floats, ground: Floats, colors: Floats, lit: bool) -> Mesh:
+    side = len(ground)
     if lit:
-        rise_y, rise_x = (_rise(ground, axis) * HEIGHT * (GRID - 1) / 2 for axis in (0, 1))
+        rise_y, rise_x = (_rise(ground, axis) * HEIGHT * (side - 1) / 2 for axis in (0, 1))
         normals = np.stack([-rise_x, -rise_y, np.ones_like(ground)], axis=-1) / [*floor_of(landscape), 1]
         facing = normals @ np.array([-0.45, -0.3, 0.84]) / np.linalg.norm(normals, axis=-1)
         colors[..., :3] *= (0.74 + 0.31 * facing)[..., None]
-    corner = np.arange(GRID * GRID).reshape(GRID, GRID)[:-1, :-1].ravel()
-    a, b, c, d = corner, corner + 1, corner + GRID, corner + GRID + 1
+    corner = np.arange(side * side).reshape(side, side)[:-1, :-1].ravel()
+    a, b, c, d = corner, corner + 1, corner + side, corner + side + 1
     # Cut each cell along its more level diagonal, so that a valley's floor is not serrated.
     flat = ground.ravel()
     falling = np.isnan(flat[a] + flat[d]) | (np.abs(flat[b] - flat[c]) < np.abs(flat[a] - flat[d]))
     triangles = np.where(falling, [a, b, c, b, d, c], [a, b, d, a, d, c]).T.reshape(-1, 3)
     return Mesh(
-        vertices=np.dstack([landscape.units, heights]).reshape(-1, 3).astype(np.float32),
+        vertices=np.dstack([units, np.nan_to_num(ground)]).reshape(-1, 3).astype(np.float32),
         colors=colors.clip(0, 1).reshape(-1, 4).astype(np.float32),
         triangles=triangles[~np.isnan(flat[triangles].sum(axis=1))].astype(np.uint32),
+    )
+
+
+@remembered(4)
+def mesh_of(landscape: Landscape, style: Style, lit: bool) -> Mesh:
+    colors = terrain_colors(np.nan_to_num(landscape.ground), style)
+    return _mesh(landscape, landscape.units, landscape.ground, colors, lit)
+
+
+def _halved(values: Floats) -> Floats:
+    """With a new sample midway between each two, both ways."""
+    for _axis in (0, 1):
+        finer = np.repeat(values, 2, axis=0)[:-1]
+        finer[1::2] = (values[:-1] + values[1:]) / 2
+        values = finer.swapaxes(0, 1)
+    return values
+
+
+@remembered(2)
+def _bare_mesh(landscape: Landscape, fine: bool) -> Mesh:
+    units, ground = (_halved(each) if fine else each for each in (landscape.units, landscape.ground))
+    return _mesh(landscape, units, ground, np.full((*ground.shape, 4), 0.5), lit=True)
+
+
+@remembered(2)
+def draped_mesh(landscape: Landscape, basins: Basins, style: Style) -> Mesh:
+    """The mountain in a basin map's colours. A sharp map gets a finer mesh to carry it."""
+    bare = _bare_mesh(landscape, len(basins.steps) > 2 * GRID)
+    side = math.isqrt(len(bare.vertices))
+    cloth = image_of(colors_of(basins, style)).scaled(
+        side, side, mode=Qt.TransformationMode.SmoothTransformation
+    )
+    cloth.convertTo(QImage.Format.Format_RGBA8888)
+    colors = np.frombuffer(cloth.constBits(), np.uint8).reshape(side, side, 4)[::-1].reshape(-1, 4)
+    return Mesh(
+        bare.vertices, np.minimum(bare.colors * colors * np.float32(2 / 255), np.float32(1)), bare.triangles
     )
 
 

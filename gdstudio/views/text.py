@@ -9,7 +9,7 @@ from typing import Literal
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPaintEngine, QPainter, QTextLayout
 
-from gdstudio.files import ASSETS
+from gdstudio.assets_folder import ASSETS
 from gdstudio.numerals import subscripted
 
 Face = Literal["plain", "bold", "math", "variable"]

@@ -77,7 +77,14 @@ class TimeView(View):
 
     def still_key(self, frame: Frame) -> Hashable:
         span = self.span_of(frame)
-        return frame.stage, frame.look.log_loss, frame.selected, span, max(frame.time, frame.horizon) > span
+        return (
+            frame.stage,
+            frame.look.log_loss,
+            frame.look.future,
+            frame.selected,
+            span,
+            max(frame.time, frame.horizon) > span,
+        )
 
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         stage, body, span = frame.stage, body_of(card), self.span_of(frame)
@@ -95,7 +102,7 @@ class TimeView(View):
         self.plot.draw_axes(painter, (x_ticks, y_ticks), (Title("", words), self.scale.title), style)
         self.draw_landmarks(painter, stage, style)
         self._curves = [self._curve(stage, run, span) for run in range(len(stage.traces))]
-        for run in frame.order:
+        for run in frame.order if frame.look.future else ():
             marks.draw_segments(
                 painter, self._curves[run][0], faded(style.run_color(stage.colors[run]), 0.35), 1.3
             )
@@ -154,7 +161,7 @@ class TimeView(View):
             ):
                 continue
             if area.top() <= at.y() <= area.bottom():
-                marks.draw_ball(painter, at, 4.2, [color], style)
+                marks.draw_ball(painter, at, 4.2, [stage.colors[run]], style, len(stage.traces) > 1)
             else:
                 segments, times = self._curves[run]
                 at = (

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPaintEngine, QPainter
 
 from gdstudio.study.stage import Frame
 from gdstudio.views.style import Style
@@ -77,3 +77,7 @@ def body_of(card: QRectF) -> QRectF:
 def pixel_ratio(painter: QPainter) -> float:
     """Device pixels for each logical one."""
     return painter.deviceTransform().m11()
+
+
+def draws_vectors(painter: QPainter) -> bool:
+    return painter.paintEngine().type() != QPaintEngine.Type.Raster

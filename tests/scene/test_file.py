@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import gdstudio
 from gdstudio import InputError
 from gdstudio.engine.methods import METHODS
-from gdstudio.scene.file import load_scene, save_scene
+from gdstudio.scene.file import load, save
 from gdstudio.scene.presets import presets
 from gdstudio.scene.statement import state
 
@@ -100,8 +100,8 @@ def test_a_saved_scene_opens_as_it_was(tmp_path_factory, runs, view, title, maxi
     scene = state(
         {"problem": {"formula": "x² + |y|"}, "runs": runs, "view": view, "title": title, "maximize": maximize}
     )
-    save_scene(scene, path := tmp_path_factory.getbasetemp() / "scene.toml")
-    assert load_scene(path) == scene
+    save(scene, path := tmp_path_factory.getbasetemp() / "scene.toml")
+    assert load(path) == scene
 
 
 @pytest.mark.parametrize("name", [*presets("functions"), *presets("datasets")])

@@ -26,7 +26,9 @@ class User:
         self.bot.waitUntil(
             lambda: (
                 self.studio.progress is None
-                and not self.window.documents.loading
+                and not self.window.documents.reading.doing
+                and not self.studio.mapper.busy
+                and not self.window.tuner.doing
                 and not self.window.advisor.busy
             ),
             timeout=90_000,

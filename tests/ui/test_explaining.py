@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from support import coloured, pixels
 
-from gdstudio.scene.file import load_scene
+from gdstudio.scene.file import load
 from gdstudio.views.style import LIGHT
 
 HOUSES = {"data": ([1, 2], [300, 500]), "normalize": False}
@@ -108,7 +108,7 @@ def test_forking_changing_undoing_and_saving(launch, tmp_path):
     assert (parent.path[8, 0], fork.path[8, 0]) == pytest.approx([10 * 0.8**8, 10 * 0.8**7 * 0.2])
     assert user.studio.stage.titles[1] == "α = 0.4 from step 7"
     user.window.documents.save_to(tmp_path / "a.toml")
-    assert load_scene(tmp_path / "a.toml").runs == user.scene.runs
+    assert load(tmp_path / "a.toml").runs == user.scene.runs
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")
     assert len(user.runs) == 1

@@ -13,7 +13,7 @@ from gdstudio.engine import wiring
 from gdstudio.engine.kernel.rows import ALL_ROWS, fit
 from gdstudio.engine.kernel.searches import POINT, SLOPES, step_function
 from gdstudio.engine.kernel.tape import play_section
-from gdstudio.engine.wiring import Data, Lanes, Program
+from gdstudio.engine.wiring import Data, Lanes, Program, Queue
 
 
 @inlined
@@ -43,6 +43,23 @@ def _is_finite(vectors: Ints, registers: Floats, lane: int) -> bool:
         if not math.isfinite(registers[np.uintp(vectors[wiring.LANDING, i]), lane]):
             return False
     return True
+
+
+@inlined
+def _all_go_on(program: Program, registers: Floats, live: int) -> bool:
+    """A quick look at many lanes at once. It may doubt for nothing, but misses no ending."""
+    vectors, loss, doubt = program.vectors, np.uintp(program.scalars[wiring.LOSS]), False
+    first, last = np.uintp(vectors[wiring.DISTANCE, 0]), np.uintp(vectors[wiring.DISTANCE, -1])
+    for lane in range(np.uintp(live)):
+        small = (abs(registers[first, lane]) < program.epsilon) & (
+            abs(registers[last, lane]) < program.epsilon
+        )
+        doubt |= small | (not abs(registers[loss, lane]) < math.inf)
+    for i in range(vectors.shape[1]):
+        landing = np.uintp(vectors[wiring.LANDING, i])
+        for lane in range(np.uintp(live)):
+            doubt |= not abs(registers[landing, lane]) < math.inf
+    return not doubt
 
 
 @inlined
@@ -108,6 +125,7 @@ def _descend(
     code, sections, vectors, moves = program.code, program.sections, program.vectors, program.moves
     registers, scratch, live = lanes.registers, lanes.scratch, lanes.counters[0]
     loss, unsettled = program.scalars[wiring.LOSS], program.scalars[wiring.UNSETTLED]
+    next_check = program.scalars[wiring.NEXT_CHECK]
     rows, size = len(data.rows), vectors.shape[1]
     first, turn, turns = ALL_ROWS, 0, 1
     if len(data.order):
@@ -138,32 +156,36 @@ def _descend(
             for lane in range(live):
                 step_function(program, data, first, registers, lane, scratch)
         play_section(code, sections, wiring.RULE, registers, live)
+        if program.detailed:
+            play_section(code, sections, wiring.DETAIL, registers, live)
         for i in range(record.shape[1]):
             record[k - begin, i] = registers[np.uintp(program.watched[i]), 0]
 
         # 3. Stop? The noiseless gradient is looked at only when a step is small.
-        checked = False
-        for lane in range(live - 1, -1, -1):
-            status = wiring.RUNNING
+        checked, calm = False, live > 1 and k < program.steps and _all_go_on(program, registers, live)
+        for lane in range(-1 if calm else live - 1, -1, -1):
+            status, end_at, steps = wiring.RUNNING, wiring.THETA, k
             if not math.isfinite(registers[loss, lane]):
                 status = wiring.DIVERGED
+                end_at, steps = (wiring.PREVIOUS, k - 1) if k and not len(record) else (end_at, k)
             elif _is_small(vectors, registers, lane, program.epsilon):
-                if not checked and k >= lanes.counters[1]:
+                if not checked and k >= registers[next_check, lane]:
                     if rows:
                         at, into = vectors[wiring.THETA], vectors[wiring.FULL_GRADIENT]
                         _gradient_of_rows(data, ALL_ROWS, program.sign, at, into, registers, live, scratch)
                     play_section(code, sections, wiring.CHECK, registers, live)
+                    checked = True
+                if k >= registers[next_check, lane]:
                     # Where all rows cost far more than a batch, once an epoch is enough.
-                    checked, lanes.counters[1] = True, k + (turns if len(data.loss_rows) > size + 1 else 1)
-                if checked and registers[unsettled, lane] == 0:
-                    status = wiring.CONVERGED
+                    registers[next_check, lane] = k + (turns if len(data.loss_rows) > size + 1 else 1)
+                    status = wiring.CONVERGED if registers[unsettled, lane] == 0 else status
             if status == wiring.RUNNING and k == program.steps:
                 status = wiring.STEP_LIMIT
             elif status == wiring.RUNNING and not _is_finite(vectors, registers, lane):
                 status = wiring.DIVERGED
             if status != wiring.RUNNING:
                 live -= 1
-                _retire(lanes, vectors[wiring.THETA], lane, live, status, k)
+                _retire(lanes, vectors[end_at], lane, live, status, steps)
         if live == 0:
             break
 
@@ -178,7 +200,23 @@ def _descend(
     lanes.counters[0] = live
 
 
-def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats], object]:
+@inlined
+def _fill(lanes: Lanes, queue: Queue, first: int) -> int:
+    """Put the next tile of runs in the lanes. Gives how many."""
+    registers = lanes.registers
+    count = min(registers.shape[1], queue.values.shape[1] - first)
+    for register in range(len(registers)):
+        for lane in range(count):
+            registers[register, lane] = queue.template[register]
+    for lane in range(count):
+        lanes.owners[lane] = first + lane
+        for row in range(len(queue.places)):
+            registers[queue.places[row], lane] = queue.values[row, first + lane]
+    lanes.counters[0] = count
+    return int(count)
+
+
+def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats, Queue], object]:
     # numba's cache notices changes to this file and to closure variables, but not to other files.
     folder = Path(__file__).parent
     sources = [*sorted(folder.glob("*.py")), *folder.parent.glob("wiring.py")]
@@ -187,13 +225,32 @@ def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats
 
     @entry
     def drive(
-        program: Program, data: Data, lanes: Lanes, begin: int, end: int, noise: Floats, record: Floats
+        program: Program,
+        data: Data,
+        lanes: Lanes,
+        begin: int,
+        end: int,
+        noise: Floats,
+        record: Floats,
+        queue: Queue,
     ) -> int:
-        _descend(program, data, lanes, begin, end, noise, record)
+        # One call serves both, since numba would compile the whole loop again for a second.
+        tile, queued = lanes.registers.shape[1], queue.threads > 0
+        stretch = queue.stretch if queued else end - begin
+        for first in range(
+            queue.thread * tile, queue.values.shape[1] if queued else 1, max(1, queue.threads) * tile
+        ):
+            count = _fill(lanes, queue, first) if queued else 0
+            for k in range(begin, end, max(1, stretch)):
+                if not lanes.counters[0] or (queued and queue.tally[-1]):
+                    break
+                _descend(program, data, lanes, k, min(end, k + stretch), noise[k - begin :], record)
+            if queued:
+                queue.tally[queue.thread] += count
         return stamp
 
     return drive
 
 
 drive = _cached_driver()
-"""Take the live lanes through steps `begin` to `end`, recording the first lane if `record` has columns."""
+"""Take the live lanes, or a queue of runs, through steps `begin` to `end`. `record` gets the first lane's."""

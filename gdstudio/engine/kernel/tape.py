@@ -1,11 +1,13 @@
 """Play a section of the tape over lanes."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
-from gdstudio.compiled import helper, inlined
+from gdstudio.compiled import helper, inlined, pasted
+from gdstudio.engine.kernel.elementary import FAR, exp, sine
 from gdstudio.expr.graph import Op
 
 
@@ -13,12 +15,6 @@ from gdstudio.expr.graph import Op
 def _costly(op: int, a: float, b: float) -> float:
     if op == Op.POW.value:
         return float(np.power(a, b))
-    if op == Op.EXP.value:
-        return math.exp(a)
-    if op == Op.SIN.value:
-        return math.sin(a)
-    if op == Op.COS.value:
-        return math.cos(a)
     if op == Op.LN.value:
         return math.log(a)
     if op == Op.SIGMOID.value:
@@ -39,19 +35,31 @@ def _costly(op: int, a: float, b: float) -> float:
         return math.tanh(a)
     if op == Op.CBRT.value:
         return float(np.cbrt(a))
-    if op == Op.MAX.value:
-        return float(np.maximum(a, b))
-    if op == Op.MIN.value:
-        return float(np.minimum(a, b))
-    if op == Op.LESS.value:
-        return 1.0 if a < b else 0.0
-    if op == Op.CHAIN.value:
-        return 0.0 if b == 0 else a * b
-    if op == Op.ABS.value:
-        return abs(a)
     if op == Op.SIGN.value:
         return float(np.sign(a))
     return float(np.floor(a))
+
+
+@inlined
+def _choice(op: int, a: float, b: float) -> float:
+    """All four are worked out, which is quicker than a branch. A NaN wins a comparison, as in numpy."""
+    extreme = a if (a != a) | (a > b if op == Op.MAX.value else a < b) else b
+    other = (1.0 if a < b else 0.0) if op == Op.LESS.value else (0.0 if b == 0 else a * b)
+    return extreme if op <= Op.MIN.value else other
+
+
+@inlined
+def _sines(registers: Floats, out: Any, a: Any, left: Any, lanes: Any, quarters: int) -> None:
+    far = False
+    for i in range(lanes):
+        angle = registers[a, left + i]
+        registers[out, left + i] = sine(angle, quarters)
+        far |= abs(angle) > FAR
+    if far:
+        for i in range(lanes):
+            angle = registers[a, left + i]
+            if abs(angle) > FAR:
+                registers[out, left + i] = math.cos(angle) if quarters else math.sin(angle)
 
 
 @inlined
@@ -80,6 +88,17 @@ def play(code: Ints, first: int, last: int, registers: Floats, lane: int, count:
         elif op == Op.SQRT.value:
             for i in range(lanes):
                 registers[out, left + i] = math.sqrt(registers[a, left + i])
+        elif op == Op.EXP.value:
+            for i in range(lanes):
+                registers[out, left + i] = exp(registers[a, left + i])
+        elif op == Op.SIN.value or op == Op.COS.value:
+            _sines(registers, out, a, left, lanes, int(op == Op.COS.value))
+        elif op == Op.ABS.value:
+            for i in range(lanes):
+                registers[out, left + i] = abs(registers[a, left + i])
+        elif op <= Op.CHAIN.value and op != Op.POW.value:
+            for i in range(lanes):
+                registers[out, left + i] = _choice(op, registers[a, left + i], registers[b, left + i])
         else:
             for i in range(lanes):
                 registers[out, left + i] = _costly(op, registers[a, left + i], registers[b, left + i])
@@ -95,7 +114,7 @@ def play_many(code: Ints, first: int, last: int, registers: Floats, count: int) 
     play(code, first, last, registers, 0, count)
 
 
-@inlined
+@pasted
 def play_section(code: Ints, sections: Ints, section: int, registers: Floats, live: int) -> None:
     first, last = sections[section], sections[section + 1]
     if first < last:

@@ -41,7 +41,7 @@ class Cures:
 
     def smaller_step(self) -> Iterator[Scene]:
         plan, limit = self._plan, self._case.limit
-        if plan.method.lr_unit == "trial" or not plan.method.rule.reads("lr"):
+        if not plan.method.has_step_size:
             return
         top = min(plan.lr, limit.lr) if limit else plan.lr
         usual = [_two_digits(top / 2), step_size(plan)]

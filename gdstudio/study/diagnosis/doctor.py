@@ -30,8 +30,8 @@ class Diagnosis:
     """And in a few words."""
 
 
-def _examine(scene: Scene, trace: Trace) -> Examination:
-    return Examination(trace, stated_box(scene.problem, trace.plan.problem))
+def _examine(scene: Scene, trace: Trace, check: Callable[[], None]) -> Examination:
+    return Examination(trace, stated_box(scene.problem, trace.plan.problem), check)
 
 
 def _is_as_good_as_it_gets(code: str, after: Examination) -> bool:
@@ -52,7 +52,7 @@ class _Search:
         while not descent.finished:
             self._check()
             descent.advance()
-        return _examine(scene, descent.trace())
+        return _examine(scene, descent.trace(), self._check)
 
     def cure(self, scene: Scene, case: Examination, seen: tuple[str, ...] = ()) -> Scene | None:
         """One fault may hide another, as too large an α hides unscaled features. Then both are fixed."""
@@ -92,17 +92,20 @@ class _Search:
         )
 
 
-def faults_of(scene: Scene, trace: Trace) -> list[Diagnosis]:
+def _as_diagnoses(case: Examination) -> list[Diagnosis]:
+    return [Diagnosis(*fault) for fault in (case.fault, collinearity(case.problem)) if fault]
+
+
+def faults_of(scene: Scene, trace: Trace, check: Callable[[], None] = lambda: None) -> list[Diagnosis]:
     """With no fixes, which take far longer to find."""
-    found = (_examine(scene, trace).fault, collinearity(trace.plan.problem))
-    return [Diagnosis(*fault) for fault in found if fault]
+    return _as_diagnoses(_examine(scene, trace, check))
 
 
 def diagnose(
     scene: Scene, index: int, trace: Trace, check: Callable[[], None] = lambda: None
 ) -> list[Diagnosis]:
     """`check` is called between stretches of work, and may raise to cancel."""
-    diagnoses, case = faults_of(scene, trace), _examine(scene, trace)
+    diagnoses = _as_diagnoses(case := _examine(scene, trace, check))
     if case.fault and (cured := _Search(index, check).cure(scene, case)):
         fix, remedy = change_as_options(scene, cured), change_in_words(scene, cured, index)
         diagnoses[0] = Diagnosis(*case.fault, cured, fix, remedy)

@@ -1,21 +1,22 @@
 """Tell from a run's signs what went wrong, if anything, and say it with the run's own numbers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gdstudio.arrays import Floats
 from gdstudio.engine.anatomy import anatomy_of
-from gdstudio.engine.descent import Pack
-from gdstudio.engine.plan import Plan, Status, Trace
+from gdstudio.engine.crowd import run_crowd
+from gdstudio.engine.plan import Status, Trace
 from gdstudio.engine.replay import values_at
+from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.numerals import round_numbers, show, show_point
 from gdstudio.problems.boxes import Box
 from gdstudio.problems.regression import Regression
-from gdstudio.study.diagnosis.ground import Bottom, lowest_valley
+from gdstudio.study.diagnosis.ground import Bottom, valleys_in
 from gdstudio.study.diagnosis.signs import Signs
 from gdstudio.study.stability import Limit, stability_limit
 
@@ -42,8 +43,9 @@ class Fault(NamedTuple):
 
 
 class Examination(Signs):
-    def __init__(self, trace: Trace, view: Box | None) -> None:
+    def __init__(self, trace: Trace, view: Box | None, check: Callable[[], None] = lambda: None) -> None:
         super().__init__(trace)
+        self._progress: Progress = lambda share: check()
         self.view = view or self.scale.box
         plan = self.plan
         self._words = {
@@ -80,14 +82,18 @@ class Examination(Signs):
     @property
     def valley(self) -> Bottom | None:
         """The lowest in view."""
-        return None if self.regression else lowest_valley(self.problem, self.view, self.plan.maximize)
+        return (
+            None
+            if self.regression
+            else next(iter(valleys_in(self.problem, self.view, self.plan.maximize)), None)
+        )
 
     @cached_property
     @np.errstate(all="ignore")
     def larger_step_sizes(self) -> list[float]:
         """Those that get it to the bottom, most promising first."""
         plan, limit = self.plan, self.limit
-        if plan.method.lr_unit == "trial" or not plan.method.rule.reads("lr"):
+        if not plan.method.has_step_size:
             return []
         top = 0.9 * limit.lr if limit else max(1e3 * plan.lr, 10 * self.scale.reach)
         ladder = round_numbers(top, (5, 2, 1), 5)
@@ -96,7 +102,7 @@ class Examination(Signs):
             self.regression and self.regression.logistic and len(self.regression.rows) > 5_000
         ):
             return [float(lr) for lr in ladder[1:3]]
-        ends = _trial_ends(plan, ladder)
+        ends = run_crowd(plan, None, ladder, self._progress).ends
         heights = self.heights(ends)
         lower = heights < self.bottom.height - _LOWER * self.scale.relief
         good = ladder[(self.are_near(ends, heights) | lower) & np.isfinite(heights)]
@@ -306,7 +312,10 @@ class Examination(Signs):
         if key is None:
             return None
         free = replace(plan, parameters=tuple((given | {key: 0.0}).items()))
-        left = float(self.heights(_trial_ends(free, np.array([plan.lr]))[0])) - self.bottom.height
+        left = (
+            float(self.heights(run_crowd(free, None, np.array([plan.lr]), self._progress).ends[0]))
+            - self.bottom.height
+        )
         if not left < (self.last - self.bottom.height) / 2:
             return None
         message = _(
@@ -405,13 +414,6 @@ class Examination(Signs):
                 "the best is {best}."
             )
         return self._fault("step-too-small", message, limit=limit.lr if limit else 0, **ends)
-
-
-def _trial_ends(plan: Plan, step_sizes: Floats) -> Floats:
-    pack = Pack(plan, step_sizes)
-    while not pack.finished:
-        pack.advance()
-    return pack.ends
 
 
 def collinearity(problem: object) -> Fault | None:

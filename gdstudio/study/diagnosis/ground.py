@@ -107,8 +107,8 @@ def bottom_below(problem: Problem, start: Point, maximize: bool, reach: float) -
 
 @remembered(4)
 @np.errstate(all="ignore")
-def lowest_valley(problem: Problem, box: Box, maximize: bool) -> Bottom | None:
-    """The lowest that lies in the box. Ground that only falls towards the edge is no valley."""
+def valleys_in(problem: Problem, box: Box, maximize: bool) -> list[Bottom]:
+    """The lowest few, in order. Ground that only falls towards the edge is no valley."""
     size, reach = problem.size, max(high - low for low, high in box)
     points = grid_over(box, 1_000 if size == 1 else 100)
     heights = np.nan_to_num(heights_of(problem, points, maximize), nan=np.inf)
@@ -118,4 +118,4 @@ def lowest_valley(problem: Problem, box: Box, maximize: bool) -> Bottom | None:
     lowest = points[inner][pits][np.argsort(heights[inner][pits])[:_CANDIDATES]]
     bottoms = (bottom_below(problem, tuple(point), maximize, reach) for point in lowest.tolist())
     valleys = [each for each in bottoms if each.kind == "valley" and holds(box, tuple(each.point))]
-    return min(valleys, key=lambda each: each.height, default=None)
+    return sorted(valleys, key=lambda each: each.height)

@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QVBoxLayout
 
 from gdstudio.i18n import _
 from gdstudio.ui.controls import fill, row, tool
+from gdstudio.ui.drawer.lecture import LecturePage
 from gdstudio.ui.drawer.rule import RulePage
 from gdstudio.ui.drawer.tables import RowsPage, StepsPage
 from gdstudio.ui.studio import Studio
 
-Page = Literal["steps", "rows", "rule"]
-_WIDTHS: dict[Page, int] = {"steps": 470, "rows": 500, "rule": 360}
+Page = Literal["steps", "rows", "rule", "lecture"]
+_WIDTHS: dict[Page, int] = {"steps": 470, "rows": 500, "rule": 360, "lecture": 530}
 
-_PER_PARAMETER: dict[Page, int] = {"steps": 80, "rows": 150, "rule": 0}
+_PER_PARAMETER: dict[Page, int] = {"steps": 80, "rows": 150, "rule": 0, "lecture": 0}
 
 
 class Drawer(QFrame):
@@ -27,8 +28,14 @@ class Drawer(QFrame):
         self._studio = studio
         self.page: Page | None = None
         self.steps, self.rows, self.rule = StepsPage(studio), RowsPage(studio), RulePage(studio)
-        self._pages = {"steps": self.steps, "rows": self.rows, "rule": self.rule}
-        titles: dict[Page, str] = {"steps": _("Steps"), "rows": _("Rows"), "rule": _("Your rule")}
+        self.lecture = LecturePage(studio)
+        self._pages = {"steps": self.steps, "rows": self.rows, "rule": self.rule, "lecture": self.lecture}
+        titles: dict[Page, str] = {
+            "steps": _("Steps"),
+            "rows": _("Rows"),
+            "rule": _("Your rule"),
+            "lecture": _("Lecture"),
+        }
         self._tabs = {
             name: tool(title, "page", partial(self.show_page, name)) for name, title in titles.items()
         }
@@ -46,6 +53,7 @@ class Drawer(QFrame):
         scene = self._studio.scene
         return {
             "steps": True,
+            "lecture": True,
             "rows": scene.problem.table is not None,
             "rule": bool(scene.runs[scene.selected].rule),
         }[page]
@@ -63,6 +71,6 @@ class Drawer(QFrame):
                 self._stack.setCurrentWidget(self._pages[self.page])
                 size = self._studio.stage.result.problem.size if self._studio.stage else 2
                 wanted = _WIDTHS[self.page] + max(0, size - 2) * _PER_PARAMETER[self.page]
-                self.setFixedWidth(min(wanted, round(0.52 * self.window().width())))
+                self.setFixedWidth(min(wanted, max(500, round(0.52 * self.window().width()))))
             self.setVisible(self.page is not None)
             self.turned.emit()

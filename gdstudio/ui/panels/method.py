@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -16,6 +15,7 @@ from gdstudio.scene.model import Scene
 from gdstudio.ui.actions import Actions
 from gdstudio.ui.advisor import Advisor
 from gdstudio.ui.controls import Choice, Dial, Field, Fold, button_for, column, fill, label, row
+from gdstudio.ui.knobs import noise_span
 from gdstudio.ui.panels.problem import listed
 from gdstudio.ui.store import same_ground
 from gdstudio.ui.studio import Studio
@@ -155,7 +155,7 @@ class MethodSection(QWidget):
         if lr := run.lr or chosen:
             self.lr.span(*self._lr_span(method.lr_unit, lr), logarithmic=True)
         self.lr.show_value(run.lr, chosen)
-        self.lr.setVisible(method.lr_unit != "trial" and method.rule.reads("lr"))
+        self.lr.setVisible(method.has_step_size)
         self._show_limit()
         self.fork.setVisible(run.fork is not None)
         self.fork.entry.show_value(str(run.fork.step) if run.fork else "")
@@ -174,9 +174,8 @@ class MethodSection(QWidget):
         self.schedule.show_options(
             [(name, _(each.title), each.equation) for name, each in SCHEDULES.items()], run.schedule
         )
-        if stage and len(stage.landscape.field):
-            slopes = stage.landscape.field[:, len(stage.landscape.plane.box) :]
-            self.noise.span(0, max(float(f"{3 * np.median(np.abs(slopes)):.1g}"), run.noise) or 1.0)
+        if stage:
+            self.noise.span(*noise_span(stage, run.noise))
         self.noise.show_value(run.noise)
         self.name.entry.show_value(run.label, _(method.title))
         self.start.entry.show_value(listed(scene.root(run).start), _("shared"))

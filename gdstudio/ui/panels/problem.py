@@ -19,8 +19,8 @@ from gdstudio.ui.documents import Documents
 from gdstudio.ui.panels.data import DataControls, SliceControls
 from gdstudio.ui.panels.draws import DrawControls
 from gdstudio.ui.panels.formula import FormulaBox
-from gdstudio.ui.store import Document
 from gdstudio.ui.studio import Studio
+from gdstudio.ui.unsaved import Document
 
 _FIRST_DATASET = "line-points"
 

@@ -21,6 +21,7 @@ from gdstudio.ui.actions import Actions
 from gdstudio.ui.advisor import Advisor
 from gdstudio.ui.controls import described, fill, label, plain_tip, row, tool
 from gdstudio.ui.studio import Studio
+from gdstudio.views.marks import draw_ball
 from gdstudio.views.style import LIGHT
 from gdstudio.views.text import NORMAL, SMALL, Face, elided, write
 
@@ -67,9 +68,14 @@ class _RunRow(QStyledItemDelegate):
         )
         painter.setBrush(QColor(style.highlight if selected else style.paper))
         painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(style.run_color(studio.scene.colors[run]))
-        painter.drawEllipse(QPointF(box.left() + 11, y), 5, 5)
+        draw_ball(
+            painter,
+            QPointF(box.left() + 11, y),
+            5.5,
+            [studio.scene.colors[run]],
+            style,
+            len(studio.scene.runs) > 1,
+        )
         outcome, ink = self.outcome(run)
         right = write(painter, outcome, box.right() - 6, y, ink, SMALL - 1, anchor=1).left() - 4
         face: Face = "bold" if selected else "plain"

@@ -1,5 +1,7 @@
 """The mountain."""
 
+from collections.abc import Hashable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -12,7 +14,7 @@ from gdstudio.views.ground import GroundView, ground_remarks
 from gdstudio.views.style import Style
 from gdstudio.views.surface.axes import Axes
 from gdstudio.views.surface.camera import Projection, camera_of
-from gdstudio.views.terrain import TerrainLayer, TerrainPainter, mesh_of
+from gdstudio.views.terrain import TerrainLayer, TerrainPainter, draped_mesh, mesh_of
 from gdstudio.views.text import SMALL, width_of
 from gdstudio.views.ticks import height_ticks
 from gdstudio.views.view import draw_footer
@@ -21,6 +23,9 @@ from gdstudio.views.view import draw_footer
 class SurfaceView(GroundView):
     def __init__(self, terrain: TerrainPainter) -> None:
         self.terrain = TerrainLayer(terrain)
+
+    def still_key(self, frame: Frame) -> Hashable:
+        return super().still_key(frame), frame.maps.basins
 
     def project(self, positions: Floats) -> Floats:
         return self._projection.pixels(np.clip(positions, [-9, -9, LOWEST], [9, 9, HIGHEST]))
@@ -46,9 +51,14 @@ class SurfaceView(GroundView):
         painter.save()
         painter.setClipRect(self.room)
         axes.draw_floor(painter)
-        self.terrain.draw(
-            painter, mesh_of(stage.landscape, style, lit=True), self._projection.clip_matrix, self.room
+        basins, landscape = frame.maps.basins, stage.landscape
+        draped = basins and basins.plane == landscape.plane
+        mesh = (
+            draped_mesh(landscape, basins, style)
+            if basins and draped
+            else mesh_of(landscape, style, lit=True)
         )
+        self.terrain.draw(painter, mesh, self._projection.clip_matrix, self.room)
         axes.draw_labels(painter)
         self.lettering = axes.lettering
         painter.restore()

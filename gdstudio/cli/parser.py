@@ -1,35 +1,20 @@
-"""The command line."""
+"""The command line's options."""
 
 import argparse
-import io
-import json
-import os
 import re
-import signal
-import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from importlib import metadata
 from pathlib import Path
 from typing import Any, NoReturn, get_args
 
-from gdstudio import api
-from gdstudio.engine.methods import METHODS
-from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import InputError, quote
-from gdstudio.files import Progress
-from gdstudio.i18n import _
+from gdstudio.i18n import LANGUAGES, _
 from gdstudio.numerals import read_number, read_numbers, read_size, read_whole_number
 from gdstudio.output import formats
 from gdstudio.output.options import PRESETS, THEMES
-from gdstudio.scene.file import is_scene_file
-from gdstudio.scene.model import PHASES, Scene, ViewName
-from gdstudio.scene.presets import presets
-from gdstudio.study.compute import compute
-from gdstudio.study.report import as_json, as_text
+from gdstudio.scene.model import PHASES, ViewName
 
-_LOOK_KEYS = ("clock", "slice", "log_loss", "gradient_field", "selected", "phase", "curvature", "quantity")
-_EXPORT_KEYS = (
+LOOK_KEYS = ("clock", "slice", "log_loss", "gradient_field", "selected", "phase", "curvature", "quantity")
+EXPORT_KEYS = (
     "view",
     "preset",
     "size",
@@ -42,8 +27,6 @@ _EXPORT_KEYS = (
     "theme",
     "transparent",
 )
-_COMMANDS = ("run", "export", "list")
-_BAD_INPUT, _INTERRUPTED = 2, 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -114,6 +97,8 @@ def _add_scene_options(parser: _Parser) -> None:
     add("--steps", metavar="N", type=whole, help=_("the most updates that a run may make"))
     add("--epsilon", metavar="E", type=number, help=_("the stop distance; 0 never stops early"))
     add("--maximize", action=argparse.BooleanOptionalAction, help=_("climb instead of descend"))
+    add("--tune", action="store_true", default=None, help=_("give each run its best step size"))
+    add("--scene", metavar="N", type=whole, help=_("one scene of a lecture, from 1"))
     add("--seed", metavar="N", type=whole, help=_("for the order of rows and for noise"))
     add = parser.add_argument_group(_("data options")).add_argument
     add("--features", metavar="A,B", type=_names, help=_("columns, by name or by number from 1"))
@@ -155,13 +140,31 @@ def _add_look_options(parser: _Parser) -> None:
     add("--quantity", metavar="NAME", help=_("what the quantity view plots: gradient, step, lr, x, v.x, …"))
 
 
-def _add_export_options(parser: _Parser) -> None:
+def _add_export_options(parser: _Parser, command: str) -> None:
     number, whole = map(_argument, (read_number, read_whole_number))
     add = parser.add_argument_group(_("picture options")).add_argument
-    add("-o", "--output", metavar="FILE", required=True, type=Path, help=" ".join(formats.FORMATS))
+    endings = {"basins": ".npz .png .svg .pdf", "sweep": ".csv .png .svg .pdf"}.get(
+        command, " ".join(formats.FORMATS)
+    )
+    add("-o", "--output", metavar="FILE", required=command != "sweep", type=Path, help=endings)
+    if command == "basins":
+        add(
+            "--size",
+            metavar="N",
+            dest="map_size",
+            type=whole,
+            default=512,
+            help=_("the starts along each side; 512 by default"),
+        )
     add("--view", metavar="NAME[,NAME]", type=_names, help=", ".join(get_args(ViewName)))
     add("--preset", choices=PRESETS, help=_("the page's shape and the size of its type; slide by default"))
-    add("--size", metavar="WxH", type=_argument(read_size), help=_("in pixels; 1920x1080 by default"))
+    add(
+        "--pixels" if command == "basins" else "--size",
+        dest="size",
+        metavar="WxH",
+        type=_argument(read_size),
+        help=_("in pixels; 1920x1080 by default"),
+    )
     add(
         "--step",
         metavar="N",
@@ -177,110 +180,36 @@ def _add_export_options(parser: _Parser) -> None:
     add("--transparent", action="store_true", help=_("leave the background clear"))
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    """On a terminal, once the work has taken half a second."""
-    from tqdm import tqdm
-
-    with tqdm(
-        total=1.0, delay=0.5, leave=False, disable=None, bar_format="{percentage:3.0f}%|{bar}| {remaining}"
-    ) as bar:
-
-        def advance(share: float) -> None:
-            bar.update(share - bar.n)
-
-        yield advance
+def stated_language(words: Sequence[str]) -> str | None:
+    """It is needed before the options are read, for their own messages."""
+    found = re.search(rf"(?:^|\0)--lang[=\0]({'|'.join(LANGUAGES)})(?:\0|$)", "\0".join(words))
+    return found[1] if found else None
 
 
-def _export(source: str | None, options: dict[str, Any]) -> None:
-    path, wishes = (
-        options.pop("output"),
-        api.export_options(**{key: options.pop(key) for key in _EXPORT_KEYS}),
-    )
-    formats.format_of(path)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a killed export clears up too
-    with _progress_bar() as progress:
-        formats.export(compute(_scene(source, options)), path, wishes, progress)
-
-
-def _scene(source: str | None, options: dict[str, Any]) -> Scene:
-    look = {key: value for key in _LOOK_KEYS if (value := options.pop(key, None)) is not None}
-    return api.scene_from(source, options | {"view": look})
-
-
-def _parser(command: str | None) -> _Parser:
+def parser_for(command: str | None) -> _Parser:
     descriptions = {
-        None: _("Open the window and play. Other commands: gdstudio run, gdstudio export, gdstudio list."),
+        None: _("Open the window and play. Other commands: run, export, basins, sweep and list."),
         "run": _("Compute the runs and print where they ended."),
         "export": _("Write a picture, a movie, a deck or a table. No display is needed."),
-        "list": _("List the methods, schedules, functions and data sets."),
+        "basins": _("Start the first run from every point of a grid, and write where each ends."),
+        "sweep": _("Run each method at every step size."),
+        "list": _("List the methods, schedules, functions, data sets and lessons."),
     }
     parser = _Parser(
         f"gdstudio {command or ''}".strip(), description=descriptions[command], allow_abbrev=False
     )
+    parser.add_argument("--lang", choices=LANGUAGES, help=_("the language; the system's by default"))
     if command != "list":
         _add_scene_options(parser)
-    if command in (None, "export"):
+    if command not in ("run", "list"):
         _add_look_options(parser)
     if command is None:
+        parser.add_argument("--present", action="store_true", help=_("start in presentation mode"))
         parser.add_argument("--version", action="store_true", help=_("print the version"))
-    if command == "run":
+    if command in ("run", "sweep"):
         parser.add_argument("--json", action="store_true", help=_("print JSON and nothing else"))
+    if command == "run":
         parser.add_argument("--path", action="store_true", help=_("print every point of each path too"))
-    if command == "export":
-        _add_export_options(parser)
+    if command in ("export", "basins", "sweep"):
+        _add_export_options(parser, command)
     return parser
-
-
-def _listing() -> str:
-    lines = [_("Methods (each also takes lr, batch, schedule, noise and label):")]
-    for method in METHODS.values():
-        keys = " ".join(f"{each.key}={each.default:g}" for each in method.parameters)
-        lines.append(f"  {method.name:<15}{_(method.summary)}" + (f"\n{'':17}{keys}" if keys else ""))
-    lines += ["", _("Schedules (a factor on lr at step k of T):")]
-    lines += (f"  {name:<15}{schedule.equation}" for name, schedule in SCHEDULES.items())
-    for heading, group in ((_("Functions:"), presets("functions")), (_("Data sets:"), presets("datasets"))):
-        lines += ["", heading, *(f"  {name:<15}{_(preset.summary)}" for name, preset in group.items())]
-    return "\n".join(lines)
-
-
-def _carry_out(command: str | None, options: dict[str, Any]) -> None:
-    source = options.pop("source", None)
-    if command == "list":
-        print(_listing())
-    elif command == "run":
-        in_json, with_paths = options.pop("json"), options.pop("path")
-        result = compute(_scene(source, options))
-        print(
-            json.dumps(as_json(result, with_paths), allow_nan=False)
-            if in_json
-            else as_text(result, with_paths)
-        )
-    elif command == "export":
-        _export(source, options)
-    elif options.pop("version"):
-        print("gdstudio", metadata.version("gdstudio"))
-    else:
-        scene = _scene(source, options)
-        from gdstudio.ui.app import open_window
-
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from reaching Python
-        open_window(scene, Path(source) if source and is_scene_file(Path(source)) else None)
-
-
-def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    command = words.pop(0) if words and words[0] in _COMMANDS else None
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack Greek or Chinese
-    try:
-        _carry_out(command, _parser(command).read(words))
-        sys.stdout.flush()
-    except InputError as error:
-        print(f"gdstudio: {error}", file=sys.stderr)
-        return _BAD_INPUT
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    return 0

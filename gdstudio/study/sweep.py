@@ -1,0 +1,145 @@
+"""One run at every step size, and at every step size and momentum."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from gdstudio.arrays import Flags, Floats, Ints
+from gdstudio.engine import wiring
+from gdstudio.engine.crowd import STATUSES, run_crowd
+from gdstudio.engine.methods import Parameter
+from gdstudio.engine.plan import Plan
+from gdstudio.files import Progress
+from gdstudio.scene.edits import with_run
+from gdstudio.scene.model import Scene
+from gdstudio.study.diagnosis.faults import MOMENTUM_KEYS
+from gdstudio.study.planning import plan_of
+from gdstudio.study.stability import stability_limit
+from gdstudio.study.tuning import step_size
+
+_PER_DECADE = 16
+_BELOW, _ABOVE = 2.0, 0.5  # decades, past the usual α and past the limit
+MOMENTA = np.arange(0, 100, 2.5) / 100
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sweep:
+    """Arrays have an entry for each α; in a map of α by β, a row of them for each of MOMENTA."""
+
+    plan: Plan
+    lr: Floats
+    codes: Ints
+    steps: Ints
+    loss: Floats
+    """At the end; NaN where the run diverged."""
+    limit: float | None
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {self.plan.method.name}, best at lr={self.best}>"
+
+    @property
+    def status(self) -> "np.typing.NDArray[np.str_]":
+        return STATUSES[self.codes]
+
+    @property
+    def converged(self) -> Flags:
+        return np.asarray(self.codes == wiring.CONVERGED)
+
+    @cached_property
+    def best_place(self) -> tuple[int, ...] | None:
+        """The fewest steps to converge; and if none does, the best final loss."""
+        sign = -1 if self.plan.maximize else 1
+        heights = np.nan_to_num(sign * self.loss, nan=np.inf)
+        begin = sign * float(self.plan.problem.loss(np.array(self.plan.start)))
+        # A step so small that it passes the stop test on the spot has not won.
+        arrived = self.converged & (heights <= begin - 0.25 * (begin - heights.min()))
+        if not np.isfinite(heights).any():
+            return None
+        costs = np.where(arrived, self.steps, np.inf) if arrived.any() else heights
+        ties = np.flatnonzero(costs == costs.min())
+        return tuple(map(int, np.unravel_index(ties[len(ties) // 2], costs.shape)))
+
+    @property
+    def best(self) -> float | None:
+        return None if self.best_place is None else float(self.lr[self.best_place[-1]])
+
+
+def momentum_of(plan: Plan) -> Parameter | None:
+    return next(
+        (each for each in plan.method.parameters if each.key in MOMENTUM_KEYS and plan.method.has_step_size),
+        None,
+    )
+
+
+def _ladder(low: float, high: float, per_decade: float) -> Floats:
+    """Numbers of three digits, which read well once one is chosen."""
+    powers = (
+        np.arange(np.floor(np.log10(low) * per_decade), np.ceil(np.log10(high) * per_decade) + 1) / per_decade
+    )
+    return np.unique([float(f"{10**power:.3g}") for power in powers])
+
+
+def _span(plan: Plan) -> tuple[float, float]:
+    """It does not depend on the run's own α, so it holds still while that is dragged."""
+    usual, limit = step_size(plan), stability_limit(plan)
+    top = limit.lr if limit else 100 * usual
+    return max(min(usual, top / 10) / 10**_BELOW, top / 1e6), top * 10**_ABOVE
+
+
+def _swept(plan: Plan, ladder: Floats, progress: Progress) -> tuple[Ints, Ints, Floats]:
+    codes, steps, ends = run_crowd(plan, None, ladder, progress)
+    return codes, steps, np.where(codes == wiring.DIVERGED, np.nan, plan.problem.loss(ends))
+
+
+def sweep_plan(plan: Plan) -> Plan:
+    return replace(plan, lr=1.0)
+
+
+def sweep_of(plan: Plan, progress: Progress = lambda share: None) -> Sweep:
+    plan = sweep_plan(plan)
+    ladder, limit = _ladder(*_span(plan), _PER_DECADE), stability_limit(plan)
+    return Sweep(plan, ladder, *_swept(plan, ladder, progress), limit.lr if limit else None)
+
+
+def map_sweep_plan(plan: Plan, momentum: float | None = None) -> Plan:
+    parameter = momentum_of(plan)
+    assert parameter is not None
+    value = parameter.default if momentum is None else momentum
+    return replace(
+        sweep_plan(plan), parameters=tuple((dict(plan.parameters) | {parameter.key: value}).items())
+    )
+
+
+def map_sweep_of(plan: Plan, progress: Progress = lambda share: None) -> Sweep:
+    ends = [end for momentum in (0.0, 0.9) for end in _span(map_sweep_plan(plan, momentum))]
+    ladder, rows = (
+        _ladder(max(min(ends), max(ends) / 1e5), max(ends), _PER_DECADE),
+        list[tuple[Ints, Ints, Floats]](),
+    )
+    for momentum in MOMENTA.tolist():
+        rows.append(
+            _swept(
+                map_sweep_plan(plan, momentum),
+                ladder,
+                lambda share: progress((len(rows) + share) / len(MOMENTA)),
+            )
+        )
+        progress(len(rows) / len(MOMENTA))
+    codes, steps, losses = map(np.array, zip(*rows, strict=True))
+    return Sweep(map_sweep_plan(plan), ladder, codes, steps, losses, None)
+
+
+def tuned(scene: Scene, progress: Progress = lambda share: None) -> Scene:
+    """Each run with its best α. They go in order, since a fork's past is an earlier run's."""
+    count = len(scene.runs)
+    for index in range(count):
+
+        def part(share: float, done: int = index) -> None:
+            progress((done + share) / count)
+
+        plan = plan_of(scene, index)
+        if plan.method.has_step_size and (rough := sweep_of(plan, part).best):
+            ladder = np.union1d(_ladder(rough / 1.16, rough * 1.16, 10 * _PER_DECADE), [rough])
+            scene = with_run(scene, index, lr=Sweep(plan, ladder, *_swept(plan, ladder, part), None).best)
+    return scene
