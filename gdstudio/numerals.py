@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 
@@ -32,10 +33,10 @@ def read_number(text: str) -> float:
 
 
 def read_whole_number(text: str) -> int:
-    number = read_number(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", plain_marks(text)))
-    if not number.is_integer():
-        raise InputError(_("{text} is not a whole number. Write one like 200.").format(text=quote(text)))
-    return int(number)
+    with suppress(InputError):
+        if (number := read_number(re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", plain_marks(text)))).is_integer():
+            return int(number)
+    raise InputError(_("{text} is not a whole number. Write one like 200.").format(text=quote(text)))
 
 
 def read_numbers(text: str) -> tuple[float, ...]:

@@ -1,17 +1,21 @@
 import gettext
 import re
+import runpy
+import string
 
+import polib
 import pytest
-from babel.messages.extract import extract_from_dir
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QRawFont
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QWidget
-from support import ROOT
+from support import ROOT, headless
 
+import gdstudio
 from gdstudio import i18n
 from gdstudio.api import scene_from
-from gdstudio.scene.presets import presets
 from gdstudio.ui.window import Window
 from gdstudio.views import text
+
+CHINESE = polib.pofile(str(ROOT / "assets" / "locale" / "zh.po"))
 
 
 class Bracketing(gettext.NullTranslations):
@@ -55,15 +59,54 @@ def test_every_visible_string_is_marked_and_can_be_extracted(source, qtbot, monk
         words
         for words in (*texts_of(window), *painted)
         if re.search("[A-Za-z]{3}", words) and "⟦" not in words
-    } == set()
+    } == {"English"}
 
-    keywords = {"_": None, "N_": None, "ngettext": (1, 2)}
-    found = [entry[2] for entry in extract_from_dir(ROOT / "gdstudio", keywords=keywords)]
-    known = {message if isinstance(message, str) else message[0] for message in found}
-    known |= {
-        words
-        for kind in ("functions", "datasets")
-        for each in presets(kind).values()
-        for words in (each.title, each.summary)
-    }
-    assert catalog.asked - known == set()
+    assert catalog.asked - {entry.msgid for entry in CHINESE} == set()
+
+
+def test_the_catalog_has_every_text_of_the_source():
+    extract = runpy.run_path(ROOT / "packaging" / "translations.py")["texts"]
+    assert {singular for singular, _plural, _file in extract()} == {entry.msgid for entry in CHINESE}
+
+
+def test_every_text_is_translated_and_keeps_its_fields():
+    def fields(text):
+        return {(name, form) for _text, name, form, _how in string.Formatter().parse(text) if name}
+
+    assert CHINESE.untranslated_entries() + CHINESE.fuzzy_entries() == []
+    for entry in CHINESE:
+        assert fields(entry.msgstr or entry.msgstr_plural[0]) == fields(entry.msgid_plural or entry.msgid)
+
+
+def test_our_own_fonts_have_every_character():
+    faces = [QRawFont(str(path), 12) for path in (ROOT / "assets" / "fonts").glob("*.?tf")]
+    used = set("".join(entry.msgstr or entry.msgstr_plural[0] for entry in CHINESE)) - {"\n"}
+    assert {each for each in used if not any(face.supportsCharacter(ord(each)) for face in faces)} == set()
+
+
+def test_the_articles_terms_are_used():
+    everything = "".join(entry.msgstr for entry in CHINESE)
+    terms = [
+        "步长",
+        "终止距离",
+        "假设函数",
+        "损失函数",
+        "归一化",
+        "批量梯度下降",
+        "随机梯度下降",
+        "小批量梯度下降",
+    ]
+    assert [term for term in terms if term not in everything] == []
+
+
+def test_the_command_follows_the_systems_language():
+    arguments = ("-m", "gdstudio", "run", "--formula", "x^2", "--method", "gd:lr=1.1")
+    assert "发散" in headless(*arguments, LANGUAGE="zh_CN", PYTHONUTF8="1").stdout
+    assert "diverged" in headless(*arguments, "--lang", "en", LANGUAGE="zh_CN", PYTHONUTF8="1").stdout
+
+
+def test_exported_figures_are_translated(tmp_path):
+    figure = gdstudio.export(gdstudio.run("bowl", methods="momentum"), tmp_path / "a.svg", lang="zh")
+    words = re.findall(r">([^<>]+)</text>", figure.read_text(encoding="utf-8"))
+    assert "动量法" in words
+    assert [each for each in words if re.search("[A-Za-z]{4}", each)] == []

@@ -59,7 +59,7 @@ def _argument(read: Callable[[str], Any]) -> Callable[[str], Any]:
         try:
             return read(text)
         except InputError as error:
-            raise argparse.ArgumentTypeError(str(error).rstrip(".")) from error
+            raise argparse.ArgumentTypeError(str(error).rstrip(".。")) from error
 
     return checked
 

@@ -90,7 +90,10 @@ def as_text(result: Result, with_paths: bool) -> str:
         sample = problem.sample
         lines.append(
             message.format(
-                model=sample.model, target=sample.target, rows=result.rows, condition=problem.condition_number
+                model=_("logistic") if problem.logistic else _("linear"),
+                target=sample.target,
+                rows=result.rows,
+                condition=problem.condition_number,
             )
         )
         lines += result.notes

@@ -10,8 +10,6 @@ from gdstudio.scene.model import Scene
 from gdstudio.ui.store import Store
 from gdstudio.ui.theme import settings
 
-_qt_words = QTranslator()
-
 
 def preferred_language() -> str:
     """The one last chosen, or else the system's."""
@@ -22,11 +20,13 @@ def preferred_language() -> str:
 def speak(name: str, remember: bool = False) -> None:
     """Qt's own buttons and file dialogs too."""
     i18n.set_language(name)
-    QApplication.removeTranslator(_qt_words)
-    if name == "zh" and _qt_words.load(
-        "qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-    ):
-        QApplication.installTranslator(_qt_words)
+    application = QApplication.instance()
+    assert application is not None
+    qt_words = application.findChild(QTranslator) or QTranslator(application)
+    application.removeTranslator(qt_words)
+    folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    if name == "zh" and qt_words.load("qtbase_zh_CN", folder):
+        application.installTranslator(qt_words)
     if remember:
         settings().setValue("language", name)
 

@@ -16,8 +16,10 @@ from gdstudio.ui.presenter import Presenter
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import Style
 from gdstudio.views.text import elided, wrapped
+from gdstudio.views.timeline import clock_text
 
 _TITLE, _CAPTION, _CONTROL = 24, 18, 14
+_COUNT_WIDTH = 190
 _SHEET = """
 #title {{ font-size: {title}px; font-weight: 600; }}
 #caption {{ font-size: {caption}px; }}
@@ -45,12 +47,14 @@ class Lectern(QWidget):
             words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.heading, self._controls = row(self.title, self.count), QHBoxLayout(holder := QWidget())
         self._controls.setContentsMargins(0, 0, 0, 0)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.dials: list[tuple[Dial, Knob]] = []
         self._normalize: QCheckBox | None = None
         self._built = False
         fill(QVBoxLayout(self), [self.caption, holder], spacing=2)
         self._holder = holder
         presenter.began_scene.connect(self._clear)
+        studio.playback.moved.connect(self._show_count)
         for signal in (presenter.changed, studio.staged, advisor.changed, studio.playback.switched):
             signal.connect(self._refresh)
 
@@ -70,6 +74,7 @@ class Lectern(QWidget):
         for widget in (self, self.heading):
             widget.setStyleSheet(sheet)
             widget.setContentsMargins(round(14 * zoom), 0, round(14 * zoom), 0)
+        self.count.setFixedSize(round(_COUNT_WIDTH * zoom), round(_TITLE * zoom))
         self._clear()
         self._refresh()
 
@@ -147,15 +152,27 @@ class Lectern(QWidget):
         )
         words.setFixedHeight(round(1.25 * size * max(lines, words.text().count("\n") + 1)) + 4)
 
+    def _show_count(self) -> None:
+        presenter, studio = self._presenter, self._studio
+        if presenter.active:
+            moment = clock_text(studio.frame) if studio.result and studio.frame else ""
+            place = f"{presenter.index + 1} / {len(presenter.scenes)}" * (len(presenter.scenes) > 1)
+            self.count.setText("  ·  ".join(filter(None, (moment, place))))
+
     def _refresh(self) -> None:
         presenter, studio = self._presenter, self._studio
         if not presenter.active:
             return
         scene, size = presenter.scene, round(_TITLE * self._zoom)
         self.title.setText(
-            elided(printable(scene_title(scene)), self.window().width() - 120 * self._zoom, size, "bold")
+            elided(
+                printable(scene_title(scene)),
+                self.window().width() - (_COUNT_WIDTH + 52) * self._zoom,
+                size,
+                "bold",
+            )
         )
-        self.count.setText(f"{presenter.index + 1} / {len(presenter.scenes)}" * (len(presenter.scenes) > 1))
+        self._show_count()
         self._fit(self.caption, self._words(), printable(max(scene.question, scene.caption, key=len)))
         set_flag(self.caption, "asking", not (presenter.beat.answered or presenter.shows_notes))
         set_flag(self.caption, "changed", presenter.is_changed and not presenter.shows_notes)

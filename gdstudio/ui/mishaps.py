@@ -5,6 +5,7 @@ import traceback
 from types import TracebackType
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gdstudio.errors import InputError, out_of_memory
@@ -17,6 +18,7 @@ def _show(text: str, details: str) -> None:
     box = QMessageBox(QMessageBox.Icon.Warning, "gdstudio", text, parent=QApplication.activeWindow())
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setDetailedText(details)
+    QShortcut(QKeySequence("PgDown"), box, box.accept)  # a presenter may hold nothing but a clicker
     box.finished.connect(box.deleteLater)
     box.exec()
 

@@ -84,7 +84,7 @@ class Store(QObject):
             self._past.append((self.scene, self.document, self.binder))
         self._future.clear()
         binder = binder or (self.binder._replace(place=None) if document else self.binder)
-        self._become(scene, document or self.document, binder, gesture, continues)
+        self._become(scene, document or self.document, binder, gesture, continues and document is None)
 
     def end_gesture(self) -> None:
         self._gesture = None

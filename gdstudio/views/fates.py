@@ -10,7 +10,7 @@ from gdstudio.study.basins import DIVERGED, ELSEWHERE, UNDEFINED, UNFINISHED, Ba
 from gdstudio.views.style import Style
 
 SHADES = 8
-DARKEST = 0.42
+DARKEST = 0.34
 """The share of its light that the slowest start loses."""
 # Paul Tol's light scheme, which colour-blind readers can tell apart and the runs stand out from.
 _HUES = ("#8fbce8", "#f2e48f", "#f29d80", "#6fd0b2", "#ffbcc9", "#c6d45a", "#b3e5ff", "#c9b3ee")

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from gdstudio.caches import remembered
 from gdstudio.engine.plan import Trace
 from gdstudio.expr.notation import Glyphs, Math, separated
-from gdstudio.scene.model import PHASES, Phase
+from gdstudio.scene.model import PHASES, Look, Phase
 from gdstudio.study.rows import RowTable
 from gdstudio.study.stage import Frame
 from gdstudio.study.worked import Form, Passage, Worked, typical_step, worked_step
@@ -113,6 +113,11 @@ def strip_height(trace: Trace) -> int:
     return max(own, strip_height(trace.past) if trace.past else 0)
 
 
+def _is_told(index: int, look: Look) -> bool:
+    """While a lecture hides what is to come, the phases appear one by one."""
+    return look.future or (look.phase is not None and index <= PHASES.index(look.phase))
+
+
 class StepView(View):
     moves = False
 
@@ -121,7 +126,7 @@ class StepView(View):
 
     def still_key(self, frame: Frame) -> Hashable:
         run = frame.selected
-        return frame.stage, run, frame.balls[run].step, frame.look.phase
+        return frame.stage, run, frame.balls[run].step, frame.look.phase, frame.look.future
 
     def phase_at(self, at: QPointF) -> Phase | None:
         return next((phase for phase, box in zip(PHASES, self.boxes, strict=False) if box.contains(at)), None)
@@ -144,13 +149,9 @@ class StepView(View):
         ]
         for index, passage in enumerate(worked.passages):
             box = self._draw_box(painter, index, passage, frame, style)
-            self._draw_rows(
-                painter,
-                _rows(passage, strip.breaks[index]),
-                box.adjusted(_PAD, _TITLE - 2, 4 - _PAD, 0),
-                1,
-                style,
-            )
+            if _is_told(index, frame.look):
+                room = box.adjusted(_PAD, _TITLE - 2, 4 - _PAD, 0)
+                self._draw_rows(painter, _rows(passage, strip.breaks[index]), room, 1, style)
 
     def _draw_heading(
         self, painter: QPainter, card: QRectF, worked: Worked, frame: Frame, style: Style
@@ -226,6 +227,8 @@ class StepView(View):
             inner = self._draw_box(painter, index, passage, frame, style).adjusted(
                 _TITLE_COLUMN, 6 + margin, -_PAD, 0
             )
+            if not _is_told(index, frame.look):
+                continue
             if index == 0 and table:
                 _draw_table(painter, table, inner, style)
                 inner.adjust(0, len(table) * _TABLE_PITCH + 6, 0, 0)

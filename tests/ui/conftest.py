@@ -1,9 +1,11 @@
 import pytest
-from PySide6.QtCore import QPoint, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import QPoint, QSettings, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
 from support import pixels
 
 from gdstudio.api import scene_from
+from gdstudio.scene.lecture import Lecture
+from gdstudio.ui.language import speak
 from gdstudio.ui.window import Window
 
 
@@ -74,6 +76,23 @@ class User:
     def sees(self, name):
         return pixels(self.card(name).grab().toImage())
 
+    def through_dialog(self, command, path):
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            dialog.accept()
+
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+        QTimer.singleShot(50, answer)
+        self.window.commands[command].trigger()
+        self.settle()
+
+    def after_the_switch(self):
+        """At the window that has taken over in another language."""
+        user = User(self.bot, self.window.successor)
+        user.settle()
+        return user
+
     def readout(self):
         return " ".join(" ".join(line) for line in self.window.transport.readout.lines(self.studio.frame))
 
@@ -85,7 +104,8 @@ def launch(qtbot, monkeypatch):
     windows = []
 
     def open_window(source=None, wait=True, **options):
-        windows.append(window := Window(scene_from(source, options)))
+        opened = source if isinstance(source, Lecture) else scene_from(source, options)
+        windows.append(window := Window(opened))
         window.resize(1280, 690)
         with qtbot.waitExposed(window):
             window.show()
@@ -98,6 +118,9 @@ def launch(qtbot, monkeypatch):
 
     yield open_window
     for window in windows:
+        windows += [window.successor] * bool(window.successor)
+        window.exporter.writing.cancel()
         window.documents.may_close = lambda: True
         window.close()
         window.deleteLater()
+    speak("en")

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 import gdstudio
 
@@ -16,18 +16,6 @@ def drop(user, path):
     rest = (Qt.DropAction.CopyAction, mime, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(500, 300), *rest))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(500, 300), *rest))
-    user.settle()
-
-
-def through_dialog(user, command, path):
-    def answer():
-        dialog = QApplication.activeModalWidget()
-        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-        dialog.accept()
-
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    QTimer.singleShot(50, answer)
-    user.window.commands[command].trigger()
     user.settle()
 
 
@@ -59,9 +47,9 @@ def test_a_saved_scene_keeps_the_camera_the_views_and_the_playhead(launch, tmp_p
     user.type(user.window.transport.position, "17")
     user.drag(user.card("surface"), QPoint(100, 400), QPoint(160, 380))
     user.press("3")
-    through_dialog(user, "save", tmp_path / "talk")
+    user.through_dialog("save", tmp_path / "talk")
     other = launch("bowl")
-    through_dialog(other, "open", tmp_path / "talk.toml")
+    other.through_dialog("open", tmp_path / "talk.toml")
     assert other.studio.scene_to_save() == user.studio.scene_to_save()
     assert (other.studio.playback.time, list(other.window.board.cards)) == (
         17,
@@ -86,7 +74,7 @@ def test_save_does_not_write_another_problem_over_an_open_scene(launch, tmp_path
     user = launch()
     drop(user, path := gdstudio.save(gdstudio.run("bowl"), tmp_path / "talk.toml"))
     user.choose(user.panel.problem.function, "Saddle")
-    through_dialog(user, "save", tmp_path / "other.toml")
+    user.through_dialog("save", tmp_path / "other.toml")
     assert gdstudio.run(path).scene.problem.function == "bowl"
 
 
@@ -183,19 +171,6 @@ def test_a_changed_file_is_asked_about_even_after_another_scene_has_replaced_it(
     assert (saved.scene.problem.function, saved.runs[0].params["lr"]) == ("bowl", 0.25)
 
 
-def test_a_scene_with_no_file_is_kept_for_the_next_start(launch):
-    user = launch()
-    user.type(user.panel.problem.formula, "x^2 + 7y^2")
-    made = user.scene
-    user.choose(user.panel.problem.function, "Saddle")
-    assert user.window.close()
-    user = launch()
-    assert "was kept" in user.window.notice.text.text()
-    user.window.commands["restore"].trigger()
-    user.settle()
-    assert user.scene == made
-
-
 def test_editing_a_point_keeps_the_tables_other_columns(launch):
     user = launch("auto-mpg", features=["weight"])
     user.click(user.card("fit"), user.card("fit").view.plot.point(4900, 44).toPoint())
@@ -235,7 +210,7 @@ def test_typing_over_a_built_in_does_not_bring_back_an_earlier_file(launch, tmp_
 def test_a_scene_keeps_its_file_through_undo_and_the_other_tab(launch, tmp_path):
     user = launch()
     user.type(user.panel.method.lr.entry, "0.01")
-    through_dialog(user, "save", tmp_path / "talk.toml")
+    user.through_dialog("save", tmp_path / "talk.toml")
     user.window.commands["undo"].trigger()
     user.click(user.panel.problem.data_tab)
     assert user.window.documents.path is None

@@ -55,7 +55,8 @@ def test_a_long_export_runs_behind_the_window_and_can_be_cancelled(launch, expor
     user.bot.waitUntil(user.window.isActiveWindow)
     user.press("Home")
     user.press("Right")
-    assert (user.studio.step, "Writing" in user.window.notice.text.text()) == (1, True)
+    assert user.studio.step == 1
+    user.bot.waitUntil(lambda: "Writing" in user.window.notice.text.text())
     user.click(user.window.notice.button)
     user.bot.waitUntil(lambda: not list(tmp_path.iterdir()), timeout=30_000)
 

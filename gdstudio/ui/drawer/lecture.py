@@ -5,7 +5,16 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QFormLayout,
+    QGridLayout,
+    QHBoxLayout,
+    QListWidget,
+    QPlainTextEdit,
+    QScrollArea,
+    QWidget,
+)
 
 from gdstudio.errors import InputError, printable
 from gdstudio.i18n import _
@@ -81,31 +90,34 @@ class LecturePage(QScrollArea):
                 self,
                 "question",
                 _("Question"),
-                _("Question: what will happen?"),
+                _("What will happen?"),
                 _("It stands until the last click, and hides what is to come."),
             ),
             "caption": _Words(
                 self,
                 "caption",
                 _("Caption"),
-                _("Caption: the answer"),
+                _("The answer"),
                 _("It is shown at the last click, or all along if there is no question."),
             ),
             "notes": _Words(
-                self, "notes", _("Notes"), _("Notes: for you alone"), _("They go in a deck's speaker notes.")
+                self, "notes", _("Notes"), _("For you alone"), _("They go in a deck's speaker notes.")
             ),
         }
         self.problem, self._switches = label(role="error"), QGridLayout(holder := QWidget())
         self._switches.setContentsMargins(0, 0, 0, 0)
         self._switches.setVerticalSpacing(1)
-        self.controls: dict[str, QWidget] = {}
+        self.controls: dict[str, QCheckBox] = {}
         for entry in (self.title, self.stops):
             entry.setAlignment(Qt.AlignmentFlag.AlignLeft)
             entry.refused.connect(partial(set_note, self.problem))
+        lines = QFormLayout(form := QWidget())
+        lines.setContentsMargins(0, 0, 0, 0)
+        lines.setSpacing(4)
+        for editor in (self.title, *self.words.values(), self.stops):
+            lines.addRow(label(editor.accessibleName()), editor)
         self._fields = column(
-            self.title,
-            *self.words.values(),
-            row(label(_("Clicks")), self.stops),
+            form,
             label(_("SLIDERS FOR THE AUDIENCE"), "heading"),
             holder,
             self.problem,
@@ -201,4 +213,4 @@ class LecturePage(QScrollArea):
             for index, box in enumerate(self.controls.values()):
                 self._switches.addWidget(box, *divmod(index, 2))
         for key, box in self.controls.items():
-            box.setProperty("checked", key in chosen)
+            box.setChecked(key in chosen)

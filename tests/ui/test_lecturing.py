@@ -1,0 +1,168 @@
+import pypdfium2
+import pytest
+from pptx import Presentation
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QWidget,
+)
+from support import pixels
+
+from gdstudio import cli
+from gdstudio.scene.course import course, lesson
+from gdstudio.scene.file import load
+from gdstudio.scene.lecture import Lecture
+
+
+def lecture_of(*names):
+    return Lecture(tuple(map(lesson, names)))
+
+
+def titles(user):
+    rows = user.window.drawer.lecture.list
+    return [rows.item(index).text() for index in range(rows.count())]
+
+
+def present(user):
+    user.press("F5")
+    user.settle()
+    return user.window.presenter
+
+
+def click_on(user, key="PgDown"):
+    """A second click cuts the playing short."""
+    user.press(key)
+    if user.studio.playback.playing:
+        user.press(key)
+    user.settle()
+
+
+def caption(user):
+    return "".join(user.window.lectern.caption.text().split())
+
+
+def test_a_clicker_gives_the_whole_course(launch):
+    user = launch()
+    user.press("F2")
+    presenter = present(user)
+    for scene in course().scenes:
+        assert (user.scene.title, caption(user)) == (scene.title, "".join(scene.question.split()))
+        assert not user.scene.view.future
+        assert len(user.window.lectern.dials) >= len(set(scene.controls) - {"normalize"})
+        while not presenter.beat.answered:
+            click_on(user)
+        assert (user.scene.title, caption(user)) == (scene.title, "".join(scene.caption.split()))
+        click_on(user)
+    user.press("Esc")
+    assert (presenter.active, user.window.panel.isVisible(), user.window.documents.modified) == (
+        False,
+        True,
+        False,
+    )
+
+
+def test_back_retraces_the_clicks_and_b_blanks(launch):
+    user = launch(lecture_of("slope", "climbing"))
+    present(user)
+    places = []
+    for _click in range(5):
+        places.append((user.scene.title, user.studio.step))
+        click_on(user)
+    assert [step for _title, step in places[:3]] == [0, 1, 2]
+    for place in reversed(places):
+        click_on(user, "PgUp")
+        assert (user.scene.title, user.studio.step) == place
+    user.press("B")
+    assert pixels(user.window.grab().toImage())[..., :3].max() == 0
+    user.press("PgDown")
+    assert (user.window.curtain.isVisible(), user.studio.step) == (False, 0)
+
+
+def test_a_what_if_is_tried_from_the_keys_and_put_back(launch):
+    user = launch(lecture_of("step-size"))
+    present(user)
+    user.press("Tab")
+    user.press("Right")
+    user.settle()
+    assert user.runs[1].params["lr"] > 0.3
+    assert "Rputsthesceneback" in caption(user)
+    user.press("R")
+    assert user.runs[1].params["lr"] == 0.3
+
+
+def test_the_worked_step_does_not_give_the_answer_away(launch):
+    user = launch(lecture_of("by-hand"))
+    present(user)
+    inked = []
+    for _click in range(5):
+        inked.append((user.sees("step")[..., :3].max(axis=-1) < 70).sum())
+        click_on(user)
+    assert inked == sorted(set(inked))
+
+
+def test_a_lecture_is_built_reordered_saved_and_exported(launch, tmp_path):
+    user = launch("bowl")
+    page = user.window.drawer.lecture
+    user.press("Ctrl+M")
+    user.type(page.title, "=First <b>")
+    page.words["notes"].setFocus()
+    user.bot.keyClicks(page.words["notes"], "Say hello")
+    user.choose(user.panel.problem.function, "Saddle")
+    user.window.commands["add_scene"].trigger()
+    user.click(page.buttons["scene_up"])
+    assert titles(user) == ["Saddle", "=First <b>"]
+    user.click(page.buttons["delete_scene"])
+    assert titles(user) == ["=First <b>"]
+    user.window.commands["undo"].trigger()
+    user.through_dialog("save_lecture", path := tmp_path / "talk.toml")
+    assert load(path) == user.studio.store.binder.lecture
+
+    assert cli.main(["export", str(path), "-o", str(tmp_path / "talk.pptx"), "--seconds", "1"]) == 0
+    slides = list(Presentation(tmp_path / "talk.pptx").slides)
+    assert [slide.shapes.title.text for slide in slides] == ["Saddle"] * 2 + ["=First <b>"] * 2
+    assert slides[-1].notes_slide.notes_text_frame.text == "Say hello"
+    assert cli.main(["export", str(path), "-o", str(tmp_path / "talk.pdf")]) == 0
+    pages = pypdfium2.PdfDocument(tmp_path / "talk.pdf")
+    assert "=First <b>" in pages[3].get_textpage().get_text_range()
+
+
+def test_a_lecture_on_a_table_needs_no_other_file(launch, table_file, tmp_path):
+    user = launch(table := table_file("x,y\n0,1\n1,3\n2,5\n"))
+    user.press("Ctrl+M")
+    user.through_dialog("save_lecture", tmp_path / "talk.toml")
+    table.unlink()
+    assert launch(load(tmp_path / "talk.toml")).runs[0].theta == pytest.approx([1, 2])
+
+
+def test_the_language_switches_and_the_work_stays(launch):
+    user = launch(lecture_of("slope", "momentum"))
+    user.type(user.panel.method.lr.entry, "0.25")
+    user.window.commands["language zh"].trigger()
+    user = user.after_the_switch()
+    assert (user.runs[0].params["lr"], user.window.commands["undo"].text()) == (0.25, "撤销")
+    assert "导数" in titles(user)[0]
+    user.window.commands["undo"].trigger()
+    assert user.runs[0].params["lr"] == 0.15
+
+
+@pytest.mark.parametrize("source", ["rosenbrock", "auto-mpg"])
+def test_every_control_has_a_name_and_can_be_reached_without_a_mouse(launch, source):
+    user = launch(source, methods="adam")
+    user.press("Ctrl+M")
+    kinds = QAbstractButton | QAbstractItemView | QAbstractSlider | QComboBox | QLineEdit
+    controls = [
+        each
+        for each in user.window.findChildren(QWidget)
+        if isinstance(each, kinds) and each.isVisible() and not each.inherits("QScrollBar")
+    ]
+    commands = {action.text() for action in user.window.commands.values()}
+    assert len(controls) > 30
+    assert [each for each in controls if not each.accessibleName()] == []
+    untabbed = {
+        each.accessibleName() for each in controls if not each.focusPolicy() & Qt.FocusPolicy.TabFocus
+    }
+    assert untabbed - commands == set()
