@@ -43,7 +43,7 @@ def as_text(content: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
 
 
 class Drafts:
-    """Files that take their places together at the end. A failure leaves those that were there unharmed."""
+    """Files that take their places at the end, the first last. A failure harms none that was there."""
 
     def __init__(self) -> None:
         self.paths: list[Path] = []
@@ -60,28 +60,29 @@ class Drafts:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
+        if target.exists() and os.name != "nt":  # there it would only make the draft impossible to delete
             shutil.copymode(target, draft)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        waiting = list(self.paths)  # the last is the one that an error is about
         try:
-            if error is None:
-                for draft, path in zip(self._drafts, self.paths, strict=True):
-                    draft.replace(path.resolve())
+            while error is None and waiting:
+                self._drafts[len(waiting) - 1].replace(waiting[-1].resolve())
+                waiting.pop()
         except OSError as late:
             error = late
         finally:
             for draft in self._drafts:
                 with suppress(OSError):
                     draft.unlink()
-        if isinstance(error, OSError) and self.paths:
-            message = _("Cannot write {name}: {reason}. Choose another name or folder.")
-            raise InputError(
-                message.format(name=quote(self.paths[-1].name), reason=error.strerror)
-            ) from error
+        if isinstance(error, OSError) and waiting:
+            message = _(
+                "Cannot write {name}: {reason}. Close it if it is open, or choose another name or folder."
+            )
+            raise InputError(message.format(name=quote(waiting[-1].name), reason=error.strerror)) from error
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -1,5 +1,6 @@
 """The command line."""
 
+import errno
 import io
 import os
 import sys
@@ -13,11 +14,19 @@ from gdstudio.errors import InputError, out_of_memory
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
 
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # an app with no console, on Windows
+            setattr(sys, name, io.StringIO())
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Output that Windows redirects, and a terminal elsewhere, may lack Greek or Chinese.
+        sys.stdout.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="backslashreplace")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in COMMANDS else None
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack Greek or Chinese
+    _prepare_streams()
     # JSON is for programs, which should get the same on every machine.
     language = stated_language(words) or ("en" if "--json" in words else i18n.system_language())
     try:
@@ -31,7 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except MemoryError:
         print("gdstudio: " + out_of_memory(), file=sys.stderr)
         return _BAD_INPUT
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+    except OSError as error:  # the reader, such as `head`, has had enough
+        if error.errno not in (errno.EPIPE, errno.EINVAL if os.name == "nt" else errno.EPIPE):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -26,8 +26,7 @@ def _slides(scene: Scene, options: Options, as_deck: bool, progress: Progress) -
         progress,
     )
     clock, title, slides, before = shoot.stage.clock, scene_title(scene), [], None
-    plots = shoot.stage.plots(scene.view)
-    names = (*plots, "step") if scene.view.worked_step else plots
+    names = shoot.stage.panes(scene.view)
     for beat in beats_of(scene):
         time, words = min(beat.time, clock.end), printable(beat.words(scene))
         if before and (time, beat.phase, beat.answered) == before:

@@ -1,6 +1,7 @@
 """A result and the options of an export, settled into pages and the frames to draw on them."""
 
 import math
+import os
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
@@ -34,7 +35,8 @@ class Shot(NamedTuple):
 def ensure_application() -> None:
     """Qt needs one for its fonts, though not a display."""
     if QApplication.instance() is None:
-        QApplication([HEADLESS_NAME, "-platform", "offscreen"])
+        # On Windows the offscreen platform sees none of the system's fonts.
+        QApplication([HEADLESS_NAME, "-platform", "windows" if os.name == "nt" else "offscreen"])
     load_fonts()
 
 

@@ -37,7 +37,9 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         statement = tomllib.loads(text.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
-        message = _('{name} is not valid TOML: {reason}. Write text as "gd" and numbers as 0.05.')
+        message = _(
+            '{name} is not valid TOML: {reason}. Write text as "gd", numbers as 0.05 and paths with /.'
+        )
         reason = re.sub(r"(.{50}).*( \(at )", r"\1…\2", str(error))
         raise InputError(message.format(name=quote(path.name, 30), reason=reason)) from error
     version = statement.pop("format", FORMAT)

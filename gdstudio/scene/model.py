@@ -12,7 +12,7 @@ from gdstudio.engine.own_rule import OWN, own_method
 from gdstudio.problems.points import Recipe
 from gdstudio.problems.table.model import Table
 
-ViewName = Literal["surface", "contour", "loss", "fit", "quantity", "step", "basins", "sweep", "sweep-map"]
+ViewName = Literal["surface", "contour", "loss", "fit", "basins", "sweep", "sweep-map", "quantity", "step"]
 Phase = Literal["gradient", "distance", "stop", "update"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 ClockName = Literal["steps", "epochs", "samples"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -55,8 +55,10 @@ class Stage:
 
     @property
     def possible_views(self) -> tuple[ViewName, ...]:
-        maps: tuple[ViewName, ...] = ("basins", "sweep", "sweep-map")
-        return (*self.usual_views, *maps[self.result.problem.size == 1 :], "quantity", "step")
+        is_flat = self.result.problem.size == 1
+        lacking = {"fit": not self.regression, "contour": is_flat, "basins": is_flat}
+        others = (name for name in get_args(ViewName) if not lacking.get(name))
+        return tuple(dict.fromkeys((*self.usual_views, *others)))
 
     def views(self, look: Look) -> tuple[ViewName, ...]:
         ready = [name for name in self.possible_views if name != "quantity" or self.quantity]
@@ -64,7 +66,12 @@ class Stage:
 
     def plots(self, look: Look) -> tuple[ViewName, ...]:
         """The views but for the worked step, which has a place of its own in the window."""
-        return tuple(name for name in self.views(look) if name != "step") or self.usual_views
+        plots = tuple(name for name in self.views(look) if name != "step")
+        return plots if plots or look.worked_step else self.usual_views
+
+    def panes(self, look: Look) -> tuple[ViewName, ...]:
+        """All that the window shows."""
+        return (*self.plots(look), "step") if look.worked_step else self.plots(look)
 
     @cached_property
     def starts(self) -> dict[int | None, Floats]:

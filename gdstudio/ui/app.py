@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from gdstudio import i18n
@@ -58,6 +58,7 @@ def prepare_application() -> QApplication:
     load_fonts()
     application.setStyle("Fusion")
     application.setFont(font())
+    application.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)  # macOS too
     sys.setswitchinterval(_SWITCH_INTERVAL)
     return application
 

@@ -13,33 +13,16 @@ from gdstudio.ui.card import Card
 from gdstudio.ui.controls import Choice, button_for, row
 from gdstudio.ui.drawer.drawer import Drawer
 from gdstudio.ui.studio import Studio
-from gdstudio.views.basins import BasinView
-from gdstudio.views.board import arrange, make_view, naming_view, view_kind, view_title
-from gdstudio.views.contour import ContourView
-from gdstudio.views.fit import FitView
-from gdstudio.views.loss import LossView
+from gdstudio.views.board import VIEWS, arrange, make_view, naming_view, view_kind, view_title
 from gdstudio.views.quantity import QuantityView
-from gdstudio.views.step import StepView, strip_height
+from gdstudio.views.step import strip_height
 from gdstudio.views.style import LIGHT, Style
-from gdstudio.views.surface.view import SurfaceView
-from gdstudio.views.sweep import SweepView
-from gdstudio.views.sweep_map import SweepMapView
 from gdstudio.views.terrain import TerrainPainter
 from gdstudio.views.view import View
 
 GAP = 8
 _LEAST_AREA = 90_000
 _VEIL_AFTER = 250  # milliseconds: an old picture that lingers must not pass for the new one
-_CORNER_ACTIONS: dict[type[View], tuple[str, ...]] = {
-    SurfaceView: ("reset_camera",),
-    ContourView: ("gradient_field", "basins"),
-    BasinView: ("basins",),
-    SweepView: ("tune", "sweep-map", "sweep"),
-    SweepMapView: ("sweep-map",),
-    LossView: ("log_loss", "sweep"),
-    FitView: ("residuals",),
-    StepView: ("rows", "steps", "copy_step", "copy_latex", "phase_back", "phase_forward"),
-}
 
 
 class Board(QWidget):
@@ -80,7 +63,8 @@ class Board(QWidget):
             self.quantity.setFixedWidth(170)
             self.quantity.view().setMinimumWidth(240)
             return row(self.quantity)
-        buttons = {name: button_for(self._actions[name]) for name in _CORNER_ACTIONS.get(kind, ())}
+        names = next((each.buttons for each in VIEWS.values() if each.kind is kind), ())
+        buttons = {name: button_for(self._actions[name]) for name in names}
         corner = row(*buttons.values(), spacing=0)
         for name, button in buttons.items():
             button.setVisible(self._actions[name].isEnabled())
@@ -100,8 +84,7 @@ class Board(QWidget):
         if frame is None:
             return
         stage = frame.stage
-        names: list[ViewName] = [*stage.plots(frame.look), *(("step",) if frame.look.worked_step else ())]
-        cards = {name: self._card(view_kind(name, stage)) for name in names}
+        cards = {name: self._card(view_kind(name, stage)) for name in stage.panes(frame.look)}
         strip = (
             round(self._zoom * strip_height(stage.traces[frame.selected])) if frame.look.worked_step else 0
         )
@@ -118,13 +101,13 @@ class Board(QWidget):
 
     def _place(self) -> None:
         room = QRectF(self.rect())
-        if "step" in self.cards:
+        names: list[ViewName] = [name for name in self.cards if name != "step" or len(self.cards) == 1]
+        if "step" in self.cards and "step" not in names:
             self.cards["step"].setGeometry(0, self.height() - self._strip, self.width(), self._strip)
             room.adjust(0, 0, 0, -self._strip - GAP)
         if not self._drawer.isHidden():
             room.adjust(0, 0, -self._drawer.width() - GAP, 0)
             self._drawer.setGeometry(round(room.right()) + GAP, 0, self._drawer.width(), round(room.height()))
-        names = [name for name in self.cards if name != "step"]
         # Beside the drawer, two plots that can be read are worth more than four that cannot.
         crowded = not self._drawer.isHidden() and room.width() * room.height() < _LEAST_AREA * len(names)
         names = names[:2] if crowded else names

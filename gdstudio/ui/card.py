@@ -1,6 +1,6 @@
 """One view in the window."""
 
-from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QMouseEvent,
@@ -93,8 +93,9 @@ class Card(QWidget):
             self.devicePixelRatioF(),
             QRectF(0, 0, self.width() / self.zoom, self.height() / self.zoom),
         )
-        if self._still.size() != self.size() * ratio:
-            self._still = QPixmap(self.size() * ratio)
+        pixels = self.size() * ratio + QSize(1, 1)  # at a fractional scale the edge may round either way
+        if self._still.size() != pixels:
+            self._still = QPixmap(pixels)
         self._still.setDevicePixelRatio(ratio)
         self._still.fill(QColor(self.colors.paper if self.bare else self.colors.desk))
         if self._terrain:

@@ -64,10 +64,8 @@ class Exporter(QObject):
         if studio.result is None or not self.is_ready or frame is None:
             return None
         scene = msgspec.structs.replace(with_words_of(studio.result.scene, studio.scene), view=frame.look)
-        views = (
-            *frame.stage.plots(frame.look),
-            *["step"] * bool(frame.look.phase and frame.look.worked_step),
-        )
+        plots = frame.stage.plots(frame.look)
+        views = plots if plots and not frame.look.phase else frame.stage.panes(frame.look)
         options = last_choices(self.style.name).options
         time = frame.stage.clock.whole(frame.time, frame.selected)
         return dataclasses.replace(studio.result, scene=scene), dataclasses.replace(

@@ -23,7 +23,7 @@ from gdstudio.ui.gestures import turned
 from gdstudio.ui.help import show_about, show_keys
 from gdstudio.ui.presenter import Presenter
 from gdstudio.ui.studio import Studio
-from gdstudio.views.board import view_title
+from gdstudio.views.board import VIEWS
 from gdstudio.views.fit import has_residuals
 from gdstudio.views.style import DARK
 from gdstudio.views.surface.camera import camera_of
@@ -128,7 +128,13 @@ def _edit_menu(window: "Window") -> Menu:
             tip=_("Give each run its best step size, so that the race is fair."),
         ),
         Command("fix", _("Apply the fix"), "Ctrl+Return", window.banner.apply_fix),
-        Command("remove_run", _("Remove the run"), "Ctrl+Del", remove, lambda: len(store.scene.runs) > 1),
+        Command(
+            "remove_run",
+            _("Remove the run"),
+            "Ctrl+Del Ctrl+Backspace",
+            remove,
+            lambda: len(store.scene.runs) > 1,
+        ),
         Command("next_run", _("Select the next run"), "Ctrl+Down", partial(select, 1)),
         Command("previous_run", _("Select the previous run"), "Ctrl+Up", partial(select, -1)),
     ]
@@ -151,19 +157,17 @@ def _view_menu(window: "Window") -> Menu:
             wanted = tuple(each for each in possible() if (each in shown()) != (each == name))
         store.look(views=wanted if wanted and studio.stage and wanted != studio.stage.usual_views else None)
 
-    def view(
-        name: ViewName, key: str, twin: ViewName | None = None, short: str = "", tip: str = ""
-    ) -> Command:
-        toggle = partial(toggle_view, name, twin)
+    def view(name: ViewName) -> Command:
+        listing = VIEWS[name]
         return Command(
             name,
-            view_title(name),
-            key,
-            toggle,
+            _(listing.title),
+            listing.key,
+            partial(toggle_view, name, listing.twin),
             lambda: name in possible(),
             lambda: name in shown(),
-            short,
-            tip,
+            _(listing.short),
+            _(listing.tip),
         )
 
     def flag(name: str, text: str, key: str, applies: Callable[[], bool], short: str = "") -> Command:
@@ -187,21 +191,7 @@ def _view_menu(window: "Window") -> Menu:
         return bool(studio.stage and studio.stage.regression and has_residuals(studio.stage.regression))
 
     return [
-        view("surface", "1"),
-        view("contour", "2"),
-        view("loss", "3"),
-        view("fit", "4"),
-        view("quantity", "5"),
-        view(
-            "basins",
-            "6",
-            "contour",
-            tip=_("Run the selected method from every start, and colour each by where it ends."),
-        ),
-        view("sweep", "7", "loss", _("Sweep"), _("Run each method at every step size.")),
-        view(
-            "sweep-map", "8", "sweep", "α × β", _("Run the selected method at every step size and momentum.")
-        ),
+        *sorted((view(name) for name in VIEWS if VIEWS[name].key), key=lambda command: command.keys),
         None,
         flag("worked_step", _("Worked step"), "W", lambda: True),
         page("steps", _("Table of steps"), "T", _("Steps")),
@@ -363,7 +353,7 @@ def _lecture_menu(window: "Window") -> Menu:
         Command(
             "delete_scene",
             _("Delete the scene"),
-            "Ctrl+Shift+Del",
+            "Ctrl+Shift+Del Ctrl+Shift+Backspace",
             partial(lecturing.delete_scene, studio),
             on_slide,
             short=_("Delete"),

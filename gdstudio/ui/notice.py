@@ -86,9 +86,7 @@ class Notice(QFrame):
             return _Content(_("Computing… {share:.0%}").format(share=studio.progress), cancel)
         if documents.orphans and self._offers_recovery:
             choices = ((_("Recover it"), documents.recover), (_("Discard it"), documents.forget_orphans))
-            return _Content(
-                _("gdstudio did not close properly, and there is unsaved work from then."), choices, True
-            )
+            return _Content(_("There is unsaved work from an earlier time."), choices, True)
         return _Content()
 
     def _refresh(self) -> None:

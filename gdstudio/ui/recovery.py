@@ -4,11 +4,13 @@ import json
 import logging
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
-from gdstudio.files import Drafts, Progress
+from gdstudio.errors import InputError
+from gdstudio.files import Drafts, Progress, write_file
 from gdstudio.scene.file import as_bytes, load
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.store import Store
@@ -33,8 +35,20 @@ def _lock_on(folder: Path) -> QLockFile:
     return lock
 
 
+def _adopt_draft() -> None:
+    """Release 0.1.0 kept one scene, beside where these folders now are."""
+    draft, folder = _home().with_name("unsaved.toml"), _home() / "draft"
+    if draft.exists():
+        with suppress(InputError, OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            write_file(folder / "0.toml", as_bytes(load(draft), folder))
+            write_file(folder / _LIST, json.dumps({"0.toml": ""}).encode())
+            draft.unlink()
+
+
 def orphans() -> list[Path]:
     """The folders that windows left behind without closing, the latest last."""
+    _adopt_draft()
     folders = [
         each.parent for each in sorted(_home().glob(f"*/{_LIST}"), key=lambda each: each.stat().st_mtime)
     ]
@@ -93,11 +107,11 @@ class Recovery(QObject):
             for number, (_content, path) in enumerate(work)
         }
         with Drafts() as drafts:
+            with drafts.open(self._folder / _LIST) as file:
+                file.write(json.dumps(origins).encode())
             for name, (content, _path) in zip(origins, work, strict=True):
                 with drafts.open(self._folder / name) as file:
                     file.write(as_bytes(content, self._folder))
-            with drafts.open(self._folder / _LIST) as file:
-                file.write(json.dumps(origins).encode())
         for folder in superseded:
             discard(folder)
 

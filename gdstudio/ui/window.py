@@ -57,6 +57,7 @@ class Window(QMainWindow):
     def __init__(self, opened: Content | Store, path: Path | None = None) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        self.menuBar().setNativeMenuBar(False)  # that of macOS has no corner for the buttons
         self.terrain, self.colors = best_painter(), theme.preferred_style()
         store = opened if isinstance(opened, Store) else Store(opened, path)
         self.studio = studio = Studio(store, needs_raster=isinstance(self.terrain, RasterPainter))

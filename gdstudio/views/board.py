@@ -29,18 +29,53 @@ _STRETCHED = 2.3  # times as wide as high, from which the views go in one row
 class Listing(NamedTuple):
     kind: type[View]
     title: str
+    key: str = ""
+    """Shows or hides it."""
+    buttons: tuple[str, ...] = ()
+    """The commands in its corner."""
+    twin: ViewName | None = None
+    """The view whose place it takes."""
+    short: str = ""
+    tip: str = ""
 
 
 VIEWS: dict[ViewName, Listing] = {
-    "surface": Listing(SurfaceView, N_("Surface")),
-    "contour": Listing(ContourView, N_("Contour")),
-    "basins": Listing(BasinView, N_("Basins")),
-    "loss": Listing(LossView, N_("Loss")),
-    "sweep": Listing(SweepView, N_("Step-size sweep")),
-    "quantity": Listing(QuantityView, N_("Quantity")),
-    "fit": Listing(FitView, N_("Fit")),
-    "sweep-map": Listing(SweepMapView, N_("α by β")),
-    "step": Listing(StepView, N_("Worked step")),
+    "surface": Listing(SurfaceView, N_("Surface"), "1", ("reset_camera",)),
+    "contour": Listing(ContourView, N_("Contour"), "2", ("gradient_field", "basins")),
+    "basins": Listing(
+        BasinView,
+        N_("Basins"),
+        "6",
+        ("basins",),
+        "contour",
+        tip=N_("Run the selected method from every start, and colour each by where it ends."),
+    ),
+    "loss": Listing(LossView, N_("Loss"), "3", ("log_loss", "sweep")),
+    "sweep": Listing(
+        SweepView,
+        N_("Step-size sweep"),
+        "7",
+        ("tune", "sweep-map", "sweep"),
+        "loss",
+        N_("Sweep"),
+        N_("Run each method at every step size."),
+    ),
+    "quantity": Listing(QuantityView, N_("Quantity"), "5"),
+    "fit": Listing(FitView, N_("Fit"), "4", ("residuals",)),
+    "sweep-map": Listing(
+        SweepMapView,
+        N_("α by β"),
+        "8",
+        ("sweep-map",),
+        "sweep",
+        N_("α × β"),
+        N_("Run the selected method at every step size and momentum."),
+    ),
+    "step": Listing(
+        StepView,
+        N_("Worked step"),
+        buttons=("rows", "steps", "copy_step", "copy_latex", "phase_back", "phase_forward"),
+    ),
 }
 """In the order in which they are asked to label the runs."""
 

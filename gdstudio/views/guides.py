@@ -64,7 +64,7 @@ class GuidePainter:
         if slopes is None or position is None or not self._ball.on_map or self._frame.look.phase:
             return []
         ends = position + np.pad(slopes, [(0, 0), (0, 1)]) * 0.36
-        names = (_("batch"), _("all rows"))
+        names = (_("this batch"), _("all rows"))
         strokes = [Stroke(np.array([position, ends[i]]), "arrow", names[i], own=not i) for i in (0, 1)]
         return [label._replace(optional=True) for label in self.strokes(strokes)]
 

@@ -29,19 +29,23 @@ def alpha_title() -> Title:
     return Title("α", _("step size"))
 
 
+_RIDDLE, _RIDDLE_SIZE = "?", 64
+
+
 def say_instead(painter: QPainter, card: QRectF, text: str, style: Style) -> None:
+    size = _RIDDLE_SIZE if text == _RIDDLE else SMALL
     write(
         painter,
-        elided(text, card.width() - 24, SMALL),
+        elided(text, card.width() - 24, size),
         *card.center().toTuple(),
         style.muted,
-        SMALL,
+        size,
         anchor=0.5,
     )
 
 
 def waiting_text(frame: Frame) -> str:
-    return _("Computing…") if frame.look.future else "?"
+    return _("Computing…") if frame.look.future else _RIDDLE
 
 
 def _padded(values: Floats, least: float) -> tuple[float, float]:

@@ -1,9 +1,9 @@
-"""Time gdstudio beside its peers, in one run: python tests/benchmarks [engine] [tables] [window] [export]"""
+"""Time gdstudio beside its peers, in one run: python tests/benchmarks [GROUP ...]"""
 
 import importlib
 import sys
 
-GROUPS = ("engine", "tables", "window", "export")
+GROUPS = ("engine", "maps", "tables", "window", "launch", "export", "scaling")
 
 
 def main():

@@ -1,4 +1,7 @@
+import jax
+import jax.numpy as jnp
 import numpy as np
+import optax
 import torch
 from measure import faster, seconds, within
 from msgspec.structs import replace
@@ -7,13 +10,14 @@ from sklearn.linear_model import SGDRegressor
 import gdstudio
 from gdstudio.study.compute import compute
 
+jax.config.update("jax_enable_x64", True)
 STEPS = 10_000
 # Each has a constant that changes at every turn, so that no cache can answer.
 SURFACES = {
-    "Rosenbrock": ("(1-x)^2 + {}(y-x^2)^2", lambda c, x, y: (1 - x) ** 2 + c * (y - x**2) ** 2),
+    "Rosenbrock": ("(1-x)^2 + {}(y-x^2)^2", lambda on, c, x, y: (1 - x) ** 2 + c * (y - x**2) ** 2),
     "sin and exp": (
         "sin(3x) cos y + exp(-x^2 - y^2) + (x^2 + y^2)/{}",
-        lambda c, x, y: torch.sin(3 * x) * torch.cos(y) + torch.exp(-(x**2) - y**2) + (x**2 + y**2) / c,
+        lambda on, c, x, y: on.sin(3 * x) * on.cos(y) + on.exp(-(x**2) - y**2) + (x**2 + y**2) / c,
     ),
 }
 
@@ -24,10 +28,24 @@ def torch_path(function, constant):
     path[0] = theta.detach()
     for step in range(STEPS):
         optimizer.zero_grad()
-        function(constant, theta[0], theta[1]).backward()
+        function(torch, constant, theta[0], theta[1]).backward()
         optimizer.step()
         path[step + 1] = theta.detach()
     return path.numpy()
+
+
+def optax_path(function, constant):
+    optimizer = optax.adam(0.02)
+
+    def step(state, _nothing):
+        theta, memory = state
+        change, memory = optimizer.update(jax.grad(lambda at: function(jnp, constant, *at))(theta), memory)
+        return (theta + change, memory), theta
+
+    start = jnp.array([-1.2, 1.0])
+    return np.asarray(
+        jax.jit(lambda: jax.lax.scan(step, (start, optimizer.init(start)), length=STEPS + 1)[1])()
+    )
 
 
 def our_path(text, constant, epsilon=0, method="adam:lr=0.02"):
@@ -41,7 +59,10 @@ def formula_rows(name, text, function):
     np.testing.assert_allclose(our_path(text, 50)[:100], torch_path(function, 50)[:100], atol=1e-9)
     theirs = seconds(lambda turn: torch_path(function, 100 + turn), 3)
     ours = seconds(lambda turn: our_path(text, 100 + turn), 31)
-    yield faster(f"changed formula to a 10,000-step Adam path: {name}", ours, "torch.optim", theirs, 300)
+    job = f"changed formula to a 10,000-step Adam path: {name}"
+    yield faster(job, ours, "torch.optim", theirs, 300)
+    np.testing.assert_allclose(our_path(text, 50)[:100], optax_path(function, 50)[:100], atol=1e-9)
+    yield faster(job, ours, "optax", seconds(lambda turn: optax_path(function, 100 + turn), 9), 20)
 
 
 def numpy_loop(x, y, epochs):

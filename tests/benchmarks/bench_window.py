@@ -5,8 +5,12 @@ from itertools import count
 
 import numpy as np
 from bench_tables import million_rows
-from measure import within
+from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
+from measure import faster, row, seconds, shown, within
 from msgspec.structs import replace
+from peer_scenes import arrays_of, matplotlib_scene, pyqtgraph_scene
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gdstudio.api import scene_from
@@ -35,12 +39,12 @@ def show(window, scene):
     settle(window)
 
 
-def frame_times(window, change=lambda turn: None, frames=FRAMES):
+def frame_times(window, change=lambda turn: None, frames=FRAMES, moves=True):
     """Sweep the playhead over the whole replay."""
     playback, times = window.studio.playback, []
     for turn in range(frames):
         begun = time.perf_counter()
-        playback.seek_share((turn + 0.5) / frames, 0)
+        playback.seek_share((turn + 0.5) / frames if moves else 0.5, 0)
         change(turn)
         QApplication.processEvents()
         QApplication.sync()
@@ -50,6 +54,11 @@ def frame_times(window, change=lambda turn: None, frames=FRAMES):
 
 def slow(times):
     return float(np.quantile(times, 0.95))
+
+
+def slowest(window):
+    """Each frame counts at its best of three sweeps, so that another process cannot decide it."""
+    return np.min([frame_times(window) for _sweep in range(3)], axis=0).max()
 
 
 def run_flat_out(job):
@@ -63,6 +72,59 @@ def run_flat_out(job):
         compute(scene_from(None, options), watch=lambda share, peek: job.check())
 
 
+def peer_frames(window, show_share, orbits, frames):
+    window.resize(1920, 1080)
+    window.show()
+    QTest.qWait(300)
+
+    def frame(turn):
+        show_share((turn + 0.5) / frames, 3.0 * turn if orbits else None)
+        QApplication.processEvents()
+        QApplication.sync()
+
+    median = seconds(frame, frames)
+    window.hide()
+    return median
+
+
+def rate_rows(window, plain):
+    def orbit(turn):
+        window.studio.store.look(camera=replace(plain.view.camera, azimuth=3.0 * turn % 360 - 180))
+
+    ours = {"playing": frame_times(window), "playing and orbiting": frame_times(window, orbit, 120)}
+    arrays = arrays_of(window.studio.result)
+    stock, (figure, move) = pyqtgraph_scene(arrays), matplotlib_scene(arrays)
+    canvas = FigureCanvasQTAgg(figure)
+    window.hide()
+    for name, times in ours.items():
+        job, orbits = f"a frame of five 2,000-step runs, {name}", "orbit" in name
+        yield faster(job, np.median(times), "pyqtgraph", peer_frames(*stock, orbits, 120), 3)
+        theirs = peer_frames(canvas, lambda *place: (move(*place), canvas.draw()), orbits, 12)
+        yield faster(job, np.median(times), "matplotlib", theirs, 8)
+    window.show()
+
+
+def hard_scenes():
+    noisy = [f"{each},noise=30" for each in FIVE]
+    diverging = ["gd:lr=0.0401", "gd:lr=0.5", "momentum"]
+    return {
+        "five runs of 100,000 steps": ("rosenbrock", {"methods": FIVE, "steps": 100_000, "epsilon": 0}),
+        "five noisy runs of 100,000 steps": ("rosenbrock", {"methods": noisy, "steps": 100_000}),
+        "runs that diverge": ("narrow-valley", {"methods": diverging, "steps": 100_000}),
+        "logistic regression on 1,000,000 x 10": (
+            None,
+            {"data": million_rows(logistic=True), "methods": ["gd", "minibatch"]},
+        ),
+    }
+
+
+def scrub(window, steps):
+    """Jumping about, with the worked step showing."""
+    show(window, scene_from("rosenbrock", {"methods": "adam:lr=0.002", "steps": steps, "epsilon": 0}))
+    places = np.random.default_rng(0).integers(0, steps, FRAMES)
+    return np.median(frame_times(window, lambda turn: window.studio.go_to_step(int(places[turn]))))
+
+
 def rows():
     prepare_application()
     plain = scene_from("rosenbrock", {"methods": FIVE, "steps": 2_000, "epsilon": 0})
@@ -70,47 +132,34 @@ def rows():
     window.resize(1920, 1080)
     window.show()
     show(window, plain)
+    yield from rate_rows(window, plain)
+    show(window, plain)
     idle, busy, worker = [], [], Worker("flat out")
     for _round in range(3):
         idle.append(frame_times(window))
         worker.submit(run_flat_out, print)
         busy.append(frame_times(window))
         worker.close()
-    usual = slow(idle)
-    yield within("95th-percentile frame at 1080p, worker flat out", slow(busy), "idle", usual, 1.25)
+    yield within("95th-percentile frame, worker flat out", slow(busy), "idle", slow(idle), 1.25)
 
-    def orbit(turn):
-        window.studio.store.look(camera=replace(plain.view.camera, azimuth=turn % 360 - 180))
-
-    yield within(
-        f"the same, orbiting ({type(window.terrain).__name__})",
-        slow(frame_times(window, orbit, 100)),
-        "idle",
-        usual,
-    )
+    usual = slowest(window)
 
     def drag(turn):
         window.studio.store.edit(with_run(window.studio.scene, 4, lr=0.02 + turn / 2000), drag)
         settle(window)
 
-    show(window, plain)
-    yield within(
-        "the same, from a move of α to its picture", slow(frame_times(window, drag, 100)), "idle", usual
-    )
-    table = million_rows(logistic=True)
-    for name, source, options in (
-        (
-            "five noisy runs of 100,000 steps",
-            "rosenbrock",
-            {"methods": [f"{each},noise=30" for each in FIVE], "steps": 100_000},
-        ),
-        (
-            "a run that diverges",
-            "narrow-valley",
-            {"methods": ["gd:lr=0.0401", "gd:lr=0.5", "momentum"], "steps": 100_000},
-        ),
-        ("logistic regression on 1,000,000 x 10", None, {"data": table, "methods": ["gd", "minibatch"]}),
-    ):
+    moved = np.median(frame_times(window, drag, 100, moves=False))
+    yield within("a move of α to its picture, five runs", moved, "a plain frame", np.median(idle), 2)
+    for name, (source, options) in hard_scenes().items():
         show(window, scene_from(source, options))
-        yield within(f"the same, with {name}", slow(frame_times(window)), "idle", usual)
-    window.studio.close()  # closing the window would offer to save the million rows
+        yield within(f"slowest frame with {name}", slowest(window), "that of the plain scene", usual, 2)
+    yield within("scrubbing 100,000 steps", scrub(window, 100_000), "100 steps", scrub(window, 100), 1.25)
+    show(window, plain)
+    QTest.qWait(1_500)
+    begun, loop = time.process_time(), QEventLoop()
+    QTimer.singleShot(5_000, loop.quit)
+    loop.exec()
+    used = time.process_time() - begun
+    yield row("CPU time in 5 paused seconds", shown(used), target="none", met=used < 0.005)
+    window.documents.may_close = lambda: True
+    window.close()

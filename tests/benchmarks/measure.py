@@ -23,9 +23,9 @@ def row(job, ours, peer="", ratio="", target="", met=None):
 
 def faster(job, ours, peer, theirs, target):
     ratio = theirs / ours
-    return row(
-        job, shown(ours), f"{peer} {shown(theirs)}", f"{ratio:.0f}x faster", f"{target}x", ratio >= target
-    )
+    goal, met = (f"{target}x", ratio >= target) if target else ("", None)
+    speed = f"{ratio:.{0 if ratio >= 20 else 1}f}x as fast"
+    return row(job, shown(ours), f"{peer} {shown(theirs)}", speed, goal, met)
 
 
 def within(job, ours, peer, theirs, target=None):

@@ -71,6 +71,8 @@ class OpenGLPainter:
     def __init__(self, context: QOpenGLContext, surface: QOffscreenSurface) -> None:
         """The context must be current."""
         self._context, self._surface = context, surface
+        self._target = QOpenGLFramebufferObject(4, 4, QOpenGLFramebufferObject.Attachment.Depth)
+        self._target.bind()  # macOS validates a program only while a complete framebuffer is bound
         self._view = _OffscreenView(context)
         self._view.initializeGL()
         stages = [shaders.VertexShader(_VERTEX), shaders.FragmentShader(_FRAGMENT)]
@@ -79,11 +81,10 @@ class OpenGLPainter:
         self._item = GLMeshItem(shader=self._shader, smooth=True, computeNormals=False, glOptions="opaque")
         self._view.addItem(self._item)
         self._mesh: Mesh | None = None
-        self._target: QOpenGLFramebufferObject | None = None
 
     def paint(self, mesh: Mesh, matrix: Floats, width: int, height: int, line_width: float) -> QImage:
         self._context.makeCurrent(self._surface)
-        if self._target is None or self._target.size() != QSize(width, height):
+        if self._target.size() != QSize(width, height):
             self._target = QOpenGLFramebufferObject(width, height, QOpenGLFramebufferObject.Attachment.Depth)
         if mesh is not self._mesh:
             self._mesh = mesh
