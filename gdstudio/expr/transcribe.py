@@ -76,7 +76,10 @@ def as_text(math: Math) -> str:
 
 def escape_latex(text: str) -> str:
     """Words for LaTeX's text mode, in which nothing that a user typed is markup."""
-    return text.translate(str.maketrans(_ESCAPES))
+    parts = re.split(r"([Ά-ώ]{3,})", text)  # a Greek word is no run of symbols
+    return "".join(
+        part if index % 2 else part.translate(str.maketrans(_ESCAPES)) for index, part in enumerate(parts)
+    )
 
 
 def _piece_as_latex(piece: Piece) -> str:

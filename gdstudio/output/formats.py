@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # the writers import Qt and the encoders only when they are u
 Kind = Literal["picture", "movie", "deck", "numbers"]
 _HOMEWORK_STEPS = 5
 _GIF_SHRINK = 2
-_RATES = {".mp4": 30, ".gif": 20}
+RATES = {".mp4": 30, ".gif": 20}
 
 
 class Order(NamedTuple):
@@ -41,6 +41,8 @@ class Format(NamedTuple):
     title: str
     kind: Kind
     write: Callable[[Order], None]
+    uses: tuple[str, ...]
+    """The options, and the dialog's controls, that it has a use for."""
 
 
 def series_paths(path: Path, count: int) -> list[Path]:
@@ -87,7 +89,7 @@ def plan_movie(shoot: "Shoot", suffix: str) -> "tuple[Page, Reel, float]":
             )
         )
     size = tuple(side + side % 2 * (suffix == ".mp4") for side in size)  # H.264 needs even sides
-    fps = options.fps or _RATES[suffix]
+    fps = options.fps or RATES[suffix]
     fps = min(fps, 50) if suffix == ".gif" else fps  # browsers slow a quicker GIF right down
     return shoot.page(size=size, counts="step" not in shoot.names), shoot.movie(fps), fps
 
@@ -127,15 +129,18 @@ def _write_latex(order: Order) -> None:
         file.write(latex_tables(order.result, homework_steps(order.options)).encode())
 
 
+_PICTURE = ("page", "views", "look", "transparent", "step", "build", "phases")
+_MOVIE = ("page", "views", "look", "step", "seconds", "fps", "orbit")
+_DECK = ("views", "look", "step", "build", "phases", "seconds", "orbit")
 FORMATS = {
-    ".png": Format(N_("PNG picture"), "picture", _write_stills),
-    ".svg": Format(N_("SVG drawing"), "picture", _write_stills),
-    ".pdf": Format(N_("PDF"), "picture", _write_pdf),
-    ".mp4": Format(N_("MP4 movie"), "movie", _write_movie),
-    ".gif": Format(N_("Looping GIF"), "movie", _write_movie),
-    ".pptx": Format(N_("PowerPoint deck"), "deck", _write_deck),
-    ".csv": Format(N_("CSV of every step"), "numbers", _write_csv),
-    ".tex": Format(N_("LaTeX table"), "numbers", _write_latex),
+    ".png": Format(N_("PNG picture"), "picture", _write_stills, _PICTURE),
+    ".svg": Format(N_("SVG drawing"), "picture", _write_stills, _PICTURE),
+    ".pdf": Format(N_("PDF"), "picture", _write_pdf, _PICTURE),
+    ".mp4": Format(N_("MP4 movie"), "movie", _write_movie, _MOVIE),
+    ".gif": Format(N_("Looping GIF"), "movie", _write_movie, _MOVIE),
+    ".pptx": Format(N_("PowerPoint deck"), "deck", _write_deck, _DECK),
+    ".csv": Format(N_("CSV of every step"), "numbers", _write_csv, ()),
+    ".tex": Format(N_("LaTeX table"), "numbers", _write_latex, ("step", "build")),
 }
 
 
@@ -150,9 +155,18 @@ def export(
     result: Result, path: Path, options: Options, progress: Progress = lambda share: None
 ) -> list[Path]:
     """Gives the files that were written: all of them, or after a failure none."""
-    write = format_of(path).write
+    chosen = format_of(path)
+    for key, given in (
+        ("step", options.step is not None),
+        ("build", options.build),
+        ("phases", options.phases),
+    ):
+        if given and key not in chosen.uses:
+            raise InputError(
+                _("A {ending} file has no use for “{key}”. Leave it out.").format(ending=path.suffix, key=key)
+            )
     with Drafts() as drafts:
-        write(Order(result, options, path, drafts, progress))
+        chosen.write(Order(result, options, path, drafts, progress))
         progress(1)
     return drafts.paths
 

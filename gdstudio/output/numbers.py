@@ -17,6 +17,7 @@ from gdstudio.problems.regression import Regression
 from gdstudio.study.result import Result, run_titles
 
 _ROWS_AT_ONCE = 5_000
+_SHORT_TITLE = 50
 
 
 def csv_cells(texts: Sequence[str]) -> str:
@@ -80,43 +81,32 @@ def csv_lines(result: Result) -> Iterator[tuple[float, str]]:
 
 
 def _latex_table(trace: Trace, title: str, steps: Sequence[int]) -> str:
-    problem = trace.plan.problem
-    axes = [as_latex(symbol(name)) for name in problem.symbols]
-    marks = [
-        f"_{{{index if isinstance(problem, Regression) else axis}}}" * (problem.size > 1)
-        for index, axis in enumerate(axes)
-    ]
-    headings = [
-        "k",
-        *axes,
-        as_latex(symbol(problem.loss_symbol)),
-        *(name + mark for name in "gd" for mark in marks),
-    ]
-    lines = []
+    """A line for each parameter, so that any number of them fits the page."""
+    problem, lines = trace.plan.problem, []
+
+    def cell(number: float) -> str:
+        return as_latex(numeral(number, 6))
+
     for step in steps:
-        values, loss = (
-            values_at(trace, step),
-            trace.losses[step] if trace.knows_loss(step) else float(problem.loss(trace.path[step])),
-        )
-        numbers = [step, *values["theta"], loss, *values["g"], *values["d"]]
-        lines.append(
-            " & ".join(
-                f"${as_latex(numeral(number, 6 if index else 9))}$" for index, number in enumerate(numbers)
-            )
-            + r" \\"
-        )
+        values = values_at(trace, step)
+        loss = trace.losses[step] if trace.knows_loss(step) else float(problem.loss(trace.path[step]))
+        for axis, name in enumerate(problem.symbols):
+            theta, slope, distance = (cell(values[key][axis]) for key in ("theta", "g", "d"))
+            cells = [
+                *([str(step), cell(loss)] if axis == 0 else ["", ""]),
+                as_latex(symbol(name)),
+                theta,
+                slope,
+                distance,
+            ]
+            lines.append(" & ".join(f"${each}$" if each else "" for each in cells) + r" \\")
+        lines += [r"\hline"] * (problem.size > 1 or step == steps[-1])
     if isinstance(problem, Regression) and problem.normalize:
         title = _("{run}, on normalised features").format(run=title)
-    return "\n".join(
-        [
-            rf"\begin{{tabular}}{{{'r' * len(headings)}}}",
-            rf"\multicolumn{{{len(headings)}}}{{l}}{{{escape_latex(title)}}} \\ \hline",
-            " & ".join(f"${heading}$" for heading in headings) + r" \\ \hline",
-            *lines,
-            r"\hline",
-            r"\end{tabular}",
-        ]
-    )
+    heading = rf"$k$ & ${as_latex(symbol(problem.loss_symbol))}$ & & $\theta$ & $g$ & $d$ \\ \hline"
+    column = r"p{0.8\linewidth}" if len(title) > _SHORT_TITLE else "l"
+    caption = rf"\multicolumn{{6}}{{{column}}}{{{escape_latex(title)}}} \\ \hline"
+    return "\n".join([r"\begin{tabular}{rrlrrr}", caption, heading, *lines, r"\end{tabular}"])
 
 
 def latex_tables(result: Result, steps: Sequence[int]) -> str:
@@ -125,4 +115,6 @@ def latex_tables(result: Result, steps: Sequence[int]) -> str:
         _latex_table(run.trace, title, [step for step in steps if step <= run.steps])
         for run, title in zip(result.runs, run_titles(result.scene), strict=True)
     )
-    return "\n\n\\bigskip\n".join(tables) + "\n"
+    text = "\n\n\\bigskip\n".join(tables) + "\n"
+    advice = "% " + _("The labels need XeLaTeX or LuaLaTeX, with a font for their script.") + "\n"
+    return advice * (max(text) > "ſ") + text

@@ -21,13 +21,15 @@ class Preset(NamedTuple):
     """Its width on paper."""
     share: float
     """Of a whole slide, which its type is sized for."""
+    views: int | None = None
+    """The most that it has room for."""
 
 
 PRESETS = {
     "slide": Preset(N_("Slide, 16:9"), (1920, 1080), 40 / 3, 1.0),
     "4:3": Preset(N_("Slide, 4:3"), (1440, 1080), 10.0, 0.8),
-    "half": Preset(N_("Half a slide"), (960, 1080), 20 / 3, 0.5),
-    "column": Preset(N_("Paper column"), (1400, 1200), 3.5, 0.4),
+    "half": Preset(N_("Half a slide"), (960, 1080), 20 / 3, 0.5, 2),
+    "column": Preset(N_("Paper column"), (1400, 1200), 3.5, 0.4, 1),
 }
 
 

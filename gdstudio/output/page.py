@@ -8,12 +8,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdstudio.scene.model import ViewName
-from gdstudio.study.stage import Frame
+from gdstudio.study.stage import Frame, Stage
 from gdstudio.views.board import arrange_page, make_view, naming_view, view_kind
+from gdstudio.views.key import Entry, draw_key, key_height
 from gdstudio.views.step import strip_height
 from gdstudio.views.style import Style
 from gdstudio.views.surface.raster import RasterPainter
-from gdstudio.views.text import NORMAL, elided, wrapped, write
+from gdstudio.views.text import NORMAL, width_of, wrapped, write
 from gdstudio.views.timeline import clock_text
 from gdstudio.views.view import HEADER, MARGIN, View
 
@@ -22,7 +23,8 @@ _SLIDE_AREAS = (400_000, 290_000, 350_000, 410_000, 500_000, 580_000, 800_000)
 _LEAST_AREAS = (300_000, 115_000, 230_000, 330_000, 450_000, 560_000, 800_000)
 _STRIP_WIDTH = 900
 _SHORTEST_SIDE = 300
-_TITLE_SIZE, _CAPTION_SIZE = 21, 15
+_TITLE_SIZE, _LONG_TITLE_SIZE, _CAPTION_SIZE = 21, 17, 15
+_MOST_LABELS, _LONGEST_LABEL = 5, 170
 _COUNTER_WIDTH = 92
 
 
@@ -38,6 +40,17 @@ class Design:
     caption: str = ""
     counts: bool = False
     """Whether the step is written in the corner."""
+
+
+def _legend(design: Design, stage: Stage) -> list[Entry]:
+    """Names stand at the balls, unless they would cover the paths."""
+    many = len(stage.titles) > (_MOST_LABELS if design.share > 0.5 else 1)
+    if not many and max(map(width_of, stage.titles)) <= _LONGEST_LABEL:
+        return []
+    return [
+        Entry(title, design.style.run_color(run), run)
+        for title, run in zip(stage.titles, stage.colors, strict=True)
+    ]
 
 
 class Page:
@@ -57,14 +70,20 @@ class Page:
                 height / (least_height + 34 * bool(design.title) + 44 * bool(design.caption)),
             )
         self._whole = room = QRectF(0, 0, width / self.scale, height / self.scale).adjusted(6, 4, -6, -4)
-        self._caption = wrapped(design.caption, room.width() - 2 * MARGIN, _CAPTION_SIZE, 3)
-        room = room.adjusted(
-            0, 34 * bool(design.title), 0, -20 * len(self._caption) - 4 * bool(self._caption)
+        self._caption = wrapped(design.caption, room.width() - 2 * MARGIN, _CAPTION_SIZE, 5)
+        line = room.width() - 2 * MARGIN - _COUNTER_WIDTH * design.counts
+        self._title_size = (
+            _TITLE_SIZE if width_of(design.title, _TITLE_SIZE, "bold") <= line else _LONG_TITLE_SIZE
         )
+        self._title = wrapped(design.title, line, self._title_size, 3, "bold")
+        above = (self._title_size + 4) * len(self._title) + 9 * bool(self._title)
+        self._body = room.adjusted(0, above, 0, -20 * len(self._caption) - 4 * bool(self._caption))
+        self._legend = _legend(design, frame.stage) if plots else []
+        room = self._body.adjusted(0, 0, 0, -key_height(self._body, self._legend) - 4 * bool(self._legend))
         self.views: dict[ViewName, tuple[View, QRectF]] = {}
         for name, card in arrange_page(names, room, 2, frame).items():
             view = make_view(view_kind(name, frame.stage), RasterPainter(), for_print=True)
-            view.names_runs = name == naming_view(names)
+            view.names_runs, view.has_legend = name == naming_view(names), bool(self._legend)
             if design.counts and not design.title and card.topRight() == room.topRight():
                 view.controls_width = _COUNTER_WIDTH
             self.views[name] = view, card
@@ -77,10 +96,10 @@ class Page:
 
     def _draw_words(self, painter: QPainter) -> None:
         design, room, ink = self.design, self._whole, self.design.style.ink
-        title = elided(
-            design.title, room.width() - 2 * MARGIN - _COUNTER_WIDTH * design.counts, _TITLE_SIZE, "bold"
-        )
-        write(painter, title, room.left() + MARGIN, room.top() + 19, ink, _TITLE_SIZE, "bold")
+        for row, line in enumerate(self._title):
+            y = room.top() + 19 + (self._title_size + 4) * row
+            write(painter, line, room.left() + MARGIN, y, ink, self._title_size, "bold")
+        draw_key(painter, self._body, self._legend, design.style)
         for row, line in enumerate(reversed(self._caption)):
             write(painter, line, room.left() + MARGIN, room.bottom() - 13 - 20 * row, ink, _CAPTION_SIZE)
 

@@ -68,8 +68,8 @@ class Shoot:
                 quantities_of(stage.traces),
             )
         self.names = stage.views(self.look)
-        if not options.views and options.preset in ("column", "half"):
-            self.names = self.names[: 1 if options.preset == "column" else 2]
+        if not options.views:
+            self.names = self.names[: PRESETS[options.preset].views]
         if options.phases and not options.views and "step" not in self.names:
             self.names = (*self.names[:2], "step")
         order = MapOrder.of(result, stage.landscape.plane, replace(self.look, views=self.names))

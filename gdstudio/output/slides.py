@@ -7,19 +7,22 @@ from gdstudio.output.deck import FPS, Slide, picture_size
 from gdstudio.output.shoot import Shoot, Shot
 from gdstudio.study.diagnosis.doctor import faults_of
 from gdstudio.study.handout import step_as_text
-from gdstudio.study.report import settings_text
 from gdstudio.study.result import outcome_text
 from gdstudio.study.titles import scene_title
 from gdstudio.study.worked import phase_title, worked_step
 
 _STEPS_WORKED = (0, 1, 2)
+_UNBROKEN = "\u00a0"
 
 
 def _outcomes(shoot: Shoot) -> str:
     result, lines = shoot.result, []
     for run, title in zip(result.runs, shoot.stage.titles, strict=True):
         last = f"{result.problem.loss_symbol} = {show(run.loss, 6)}"
-        lines.append(f"{title} ({settings_text(run)}): {outcome_text(run.trace)}, {last}.")
+        rate = f" (α = {show(run.trace.plan.lr, 6)})" * (
+            run.trace.plan.method.has_step_size and "α" not in title
+        )
+        lines.append(f"{title}{rate}: {outcome_text(run.trace)}, {last}.")
         lines += (each.message for each in faults_of(result.scene, run.trace))
     return "\n".join(lines)
 
@@ -56,7 +59,7 @@ def slides_of(shoot: Shoot) -> list[Slide]:
     page = shoot.page(**design, names=(*plots[:2], "step") if options.phases else ("step",))
     for frame in frames:
         step = frame.balls[run].step
-        heading = f"{stage.titles[run]}: {worked_step(trace, step).heading}"
+        heading = f"{stage.titles[run]}: {worked_step(trace, step).heading.replace(' ', _UNBROKEN)}"
         heading += f" · {phase_title(frame.look.phase)}" if frame.look.phase else ""
         slides.append(
             Slide(heading, step_as_text(trace, step, stage.titles[run], with_rows=False), Shot(page, frame))

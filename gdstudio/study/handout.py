@@ -35,7 +35,7 @@ def step_as_text(trace: Trace, step: int, title: str, with_rows: bool = True) ->
 
 
 def step_as_latex(trace: Trace, step: int, title: str) -> str:
-    """It needs amsmath."""
+    """It needs amsmath, and is set small enough for a plain article's narrow page."""
     worked = worked_step(trace, step, "latex")
     givens = ", ".join(f"${as_latex(given)}$" for given in worked.givens)
     lines = [rf"\textbf{{{escape_latex(f'{title}: {worked.heading}')}}}\quad {givens}", ""]
@@ -48,4 +48,5 @@ def step_as_latex(trace: Trace, step: int, title: str) -> str:
             aligned.append(f"&{lead} && {as_latex(first)}")
             aligned += [rf"& && \quad {{}}{as_latex(part)}" for part in others]
             lead = ""
-    return "\n".join([*lines, r"\begin{align*}", " \\\\\n".join(aligned), r"\end{align*}"]) + "\n"
+    lines += [r"\begin{align*}", " \\\\\n".join(aligned), r"\end{align*}"]
+    return "\n".join([r"\begingroup\footnotesize\raggedright", *lines, r"\par\endgroup"]) + "\n"

@@ -76,7 +76,7 @@ class _Easel:
             return 1.0
         unit = power_of_ten_below(factor)
         factor = unit * max(mark for mark in (1, 2, 3, 5) if mark * unit <= factor * 1.001)
-        sketch.remarks.append(_("Drawn {times} times as large as it is.").format(times=show(factor)))
+        sketch.remarks.append(_("The step is magnified {times} times.").format(times=show(factor)))
         return factor
 
     def arrow(self, start: Floats, end: Floats, label: str, own: bool = False, tier: int = 0) -> Stroke:

@@ -180,7 +180,7 @@ class _Scribe:
         epsilon, longest = self.plan.stop.epsilon, float(np.abs(self.values["d"]).max())
         limit = notation.symbol("ε")
         question = (words(_("every ")), *_size_of(self.symbol("d")), relation("<"), *limit, Glyphs("\u2009?"))
-        digits = next((n for n in range(3, 17) if f"{longest:.{n}g}" != f"{epsilon:.{n}g}"), 3)
+        digits = next((n for n in range(4, 17) if f"{longest:.{n}g}" != f"{epsilon:.{n}g}"), 4)
         comparison = (
             *self.numeral(longest, digits),
             relation("<" if longest < epsilon else "≥"),

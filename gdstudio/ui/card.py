@@ -48,7 +48,7 @@ class Card(QWidget):
         self.veiled = self.bare = False
         self.zoom = 1.0
         self._still, self._still_key = QPixmap(), object()
-        self._drawn: Frame | None = None
+        self.drawn: Frame | None = None
         self._pointer: QPointF | None = None
         self._gesture: gestures.Gesture | None = None
         self._terrain = view.terrain if isinstance(view, SurfaceView | ContourView) else None
@@ -113,13 +113,13 @@ class Card(QWidget):
         frame = self._studio.frame
         if (
             self.view.moves
-            or not (frame and self._drawn)
-            or self.view.still_key(frame) != self.view.still_key(self._drawn)
+            or not (frame and self.drawn)
+            or self.view.still_key(frame) != self.view.still_key(self.drawn)
         ):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        frame = self._drawn = self._studio.frame
+        frame = self.drawn = self._studio.frame
         if frame is None:
             return
         key = (
@@ -146,17 +146,17 @@ class Card(QWidget):
                 painter.fillRect(self.rect(), faded(self.colors.desk, 0.7))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._drawn and self._gesture is None:
+        if self.drawn and self._gesture is None:
             self._gesture = gestures.begin(
-                self._studio, self._drawn.stage, self.view, event, self._place_of(event)
+                self._studio, self.drawn.stage, self.view, event, self._place_of(event)
             )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = self._place_of(event)
         if self._gesture:
             self._gesture.move(self._place_of(event))
-        elif self._drawn:
-            self.setCursor(gestures.cursor_at(self._drawn.stage, self.view, self._place_of(event)))
+        elif self.drawn:
+            self.setCursor(gestures.cursor_at(self.drawn.stage, self.view, self._place_of(event)))
         if type(self.view).draw_hover is not View.draw_hover:
             self.update()
 
@@ -171,10 +171,10 @@ class Card(QWidget):
         self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._drawn and isinstance(self.view, SurfaceView):
+        if self.drawn and isinstance(self.view, SurfaceView):
             gestures.zoom(
                 self._studio,
-                self._drawn.stage,
+                self.drawn.stage,
                 self.view,
                 self._place_of(event),
                 1.0012 ** event.angleDelta().y(),

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 from gdstudio.errors import quote
 from gdstudio.i18n import _
 from gdstudio.numerals import editable, read_number, read_size, read_whole_number
-from gdstudio.output.formats import FORMATS, export, series_paths
+from gdstudio.output.formats import FORMATS, RATES, export, homework_steps, series_paths
 from gdstudio.output.options import PRESETS, Options, build_text, read_build
 from gdstudio.output.preview import Glimpse, Preview
 from gdstudio.study.result import Result
@@ -45,14 +45,6 @@ from gdstudio.ui.exporting import Choices, Exporter, last_choices, remember_choi
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.studio import describe
 from gdstudio.views.board import view_title
-
-# The controls that each kind of format has a use for.
-_USES = {
-    "picture": ("page", "views", "look", "clear", "step", "build", "phases"),
-    "movie": ("page", "views", "look", "seconds", "fps", "orbit"),
-    "deck": ("views", "look", "step", "build", "phases", "seconds", "orbit"),
-    "numbers": (),
-}
 
 
 class _Canvas(QWidget):
@@ -131,7 +123,7 @@ class ExportDialog(QDialog):
             return Field(title, tip, lambda text: self._set(**{key: read(text) if text else None}), 110)
 
         self.format = Choice(_("Format"), self._choose_format)
-        self.preset = Choice(_("Page"), lambda name: self._set(preset=name, size=None))
+        self.preset = Choice(_("Page"), self._choose_preset)
         self.pixels = field(
             _("Pixels"), _("Up to 8K. Type and lines keep their share of the picture."), "size", read_size
         )
@@ -141,9 +133,7 @@ class ExportDialog(QDialog):
             _("The slide's own background shows through."),
             lambda on: self._set(transparent=on),
         )
-        self.step = field(
-            _("At step"), _("The step to show. Left empty, it is the playhead's."), "step", read_whole_number
-        )
+        self.step = field(_("At step"), _("The step to show, or to end on."), "step", read_whole_number)
         self.build = field(
             _("Build steps"),
             _("A page for each of these steps, such as 0-5,10,20, with the axes held still."),
@@ -177,7 +167,7 @@ class ExportDialog(QDialog):
             "page": column(self.preset, self.pixels),
             "views": column(label(_("VIEWS"), "heading"), views),
             "look": column(label(_("LOOK"), "heading"), self.theme),
-            "clear": self.clear,
+            "transparent": self.clear,
             "step": column(label(_("STEPS"), "heading"), self.step),
             "build": self.build,
             "phases": self.phases,
@@ -189,12 +179,14 @@ class ExportDialog(QDialog):
     @property
     def effective(self) -> Options:
         """Without what the format has no use for, which is kept for when another is chosen."""
-        kind, options = FORMATS[self.suffix].kind, self.options
-        if kind == "movie":
-            return replace(options, transparent=False, step=None, time=None, build=None, phases=False)
-        if kind == "deck":
-            return replace(options, transparent=False, preset="slide", size=None)
-        return replace(options, step=None) if kind == "numbers" else options
+        chosen, usual = FORMATS[self.suffix], Options()
+        unused = [key for key in ("transparent", "step", "build", "phases") if key not in chosen.uses]
+        unused += ["preset", "size"] * ("page" not in chosen.uses) + ["time"] * (chosen.kind == "movie")
+        return replace(self.options, **{key: getattr(usual, key) for key in unused})
+
+    def _choose_preset(self, name: str) -> None:
+        views = self.options.views or ()
+        self._set(preset=name, size=None, views=views[: PRESETS[name].views])
 
     def _choose_format(self, suffix: str) -> None:
         self.suffix = suffix
@@ -213,10 +205,7 @@ class ExportDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        options, uses = (
-            self.options,
-            (*_USES[FORMATS[self.suffix].kind], *["build"] * (self.suffix == ".tex")),
-        )
+        options, chosen = self.options, FORMATS[self.suffix]
         self.format.show_options(
             [(suffix, _(each.title), "") for suffix, each in FORMATS.items()], self.suffix
         )
@@ -230,14 +219,20 @@ class ExportDialog(QDialog):
             if self._stage.clock.name != "steps"
             else int(options.time or 0)
         )
-        self.step.entry.show_value("" if options.step is None else editable(options.step), str(playhead))
+        usual = {"movie": _("the last"), "numbers": str(homework_steps(Options())[-1])}.get(
+            chosen.kind, str(playhead)
+        )
+        self.step.entry.show_value("" if options.step is None else editable(options.step), usual)
+        self.step.setEnabled(not (self.effective.build and chosen.kind != "deck"))
         self.build.entry.show_value(
             build_text(options.build or ()), "0-5" if self.suffix == ".tex" else _("none")
         )
         self.seconds.entry.show_value(
             editable(options.seconds) if options.seconds else "", editable(options.length)
         )
-        self.fps.entry.show_value(editable(options.fps) if options.fps else "", _("usual"))
+        self.fps.entry.show_value(
+            editable(options.fps) if options.fps else "", str(RATES.get(self.suffix, ""))
+        )
         for box, on in (
             (self.clear, options.transparent),
             (self.phases, options.phases),
@@ -247,7 +242,7 @@ class ExportDialog(QDialog):
         for name, box in self.views.items():
             box.setChecked(name in (options.views or ()))
         for use, group in self._groups.items():
-            group.setVisible(use in uses)
+            group.setVisible(use in chosen.uses)
         self._ask()
 
     def _ask(self) -> None:
@@ -297,9 +292,14 @@ class ExportDialog(QDialog):
         """The file dialog has asked about the name itself, but not about the numbered ones."""
         numbered = self.effective.is_series and self.suffix in (".png", ".svg")
         taken = [each for each in series_paths(path, self._count) if numbered and each.exists()]
-        question = _("{count} of the numbered files are there already, such as {name}. Replace them?")
-        return not taken or QMessageBox.StandardButton.Yes == QMessageBox.question(
-            self, "gdstudio", plain_tip(question.format(count=len(taken), name=quote(taken[0].name)))
+        question = _("Numbered files such as {name} are there already. Replace them?")
+        buttons = QMessageBox.StandardButton
+        return not taken or buttons.Yes == QMessageBox.question(
+            self,
+            "gdstudio",
+            plain_tip(question.format(name=quote(taken[0].name))),
+            buttons.Yes | buttons.No,
+            buttons.No,
         )
 
     def _export(self) -> None:

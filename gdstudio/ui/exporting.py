@@ -14,7 +14,7 @@ from gdstudio.errors import InputError, quote
 from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.output.formats import FORMATS, export_lecture
-from gdstudio.output.options import Options
+from gdstudio.output.options import PRESETS, Options
 from gdstudio.output.shoot import Shoot
 from gdstudio.scene.lecture import with_words_of
 from gdstudio.study.result import Result
@@ -69,7 +69,7 @@ class Exporter(QObject):
         options = last_choices(self.style.name).options
         time = frame.stage.clock.whole(frame.time, frame.selected)
         return dataclasses.replace(studio.result, scene=scene), dataclasses.replace(
-            options, views=views, time=time
+            options, views=views[: PRESETS[options.preset].views], time=time
         )
 
     def copy_picture(self) -> None:

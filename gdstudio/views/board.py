@@ -23,6 +23,7 @@ from gdstudio.views.sweep_map import SweepMapView
 from gdstudio.views.terrain import TerrainPainter
 from gdstudio.views.view import View
 
+_TALL = 0.8  # times as high as wide, from which the first view stands above the others
 _STRETCHED = 2.3  # times as wide as high, from which the views go in one row
 
 
@@ -114,13 +115,13 @@ def _in_a_row(weights: list[float], room: QRectF, gap: float) -> list[QRectF]:
 
 def arrange(names: Sequence[ViewName], room: QRectF, gap: float) -> list[QRectF]:
     """The first view is the largest."""
-    tall = room.height() > 1.1 * room.width()
+    tall = room.height() > _TALL * room.width()
     if len(names) == 1:
         return [room]
     if 2 < len(names) < 6 and room.width() > _STRETCHED * room.height():
         return _in_a_row([1.55, *[1.0] * (len(names) - 1)], room, gap)
     if len(names) == 2:
-        return list(_divide(room, 0.6 if names[0] == "surface" else 0.5, gap, tall))
+        return list(_divide(room, 0.6 if names[0] == "surface" else 0.55, gap, tall))
     if len(names) == 3:
         hero, rest = _divide(room, 0.655, gap, tall)
         return [hero, *_divide(rest, 0.53, gap, not tall)]

@@ -56,8 +56,12 @@ class ContourView(GroundView):
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         landscape, (title, remarks) = frame.stage.landscape, self.heading(frame)
         box, floor = landscape.plane.box, floor_of(landscape)
-        self.draw_header(painter, card, title, style, " · ".join(remarks))
-        body = body_of(card).adjusted(0, 0, 0, -self.draw_key(painter, card, frame, style))
+        if self.names_runs and not remarks:  # there is no surface to carry the formula
+            body = self.draw_heading(painter, card, title, frame.stage, style)
+        else:
+            body = body_of(card)
+            self.draw_header(painter, card, title, style, " · ".join(remarks))
+        body.adjust(0, 0, 0, -self.draw_key(painter, card, frame, style))
         room = room_inside(body, linear_ticks(*box[1], body.height() / _TICK_SPACING))
         width, height = np.floor(floor * max(10, min(room.width() / floor[0], room.height() / floor[1])))
         self.room = QRectF(

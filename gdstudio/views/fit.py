@@ -205,7 +205,7 @@ class FitView(View):
         )
         painter.save()
         painter.setClipRect(area.adjusted(-6, -6, 6, 6))
-        labels = []
+        labels, balls = [], list[tuple[QPointF, int]]()
         if frame.look.residuals and has_residuals(problem):
             some = self._rows[:: -(-len(self._rows) // _POINTS_MOVED)]
             marks.draw_segments(painter, self._residuals(problem, some, theta), faded(color, 0.3), 1)
@@ -222,13 +222,10 @@ class FitView(View):
                 )
                 marks.draw_segments(painter, line, style.paper, 4.2)
                 marks.draw_segments(painter, line, ink, 2.6)
-                if len(line) and len(stage.traces) > 1:
+                if len(line):
                     along = QLineF(*line[len(line) * 3 // 4].ravel()).pointAt(0.86 - 0.07 * run)
-                    marks.draw_ball(painter, along, 5, [stage.colors[run]], style, numbered=True)
-                if self.names_runs and len(line):
-                    labels.append(
-                        Label(QLineF(*line[len(line) // 2].ravel()).center(), stage.titles[run], ink, 6)
-                    )
+                    labels.append(Label(along, self.name_of(stage, run) * self.names_runs, ink, 7))
+                    balls += [(along, stage.colors[run])] * (len(stage.traces) > 1)
             if problem.optimum is not None and len(line := self._hypothesis(problem, problem.optimum)):
                 painter.setPen(marks.pen(style.ink, 1.2, dashed=True))
                 painter.drawPolyline([QPointF(x, y) for x, y in [*line[:, 0].tolist(), line[-1, 1]]])
@@ -239,7 +236,12 @@ class FitView(View):
                 painter, problem, batch[:_POINTS_MOVED], theta, faded(color, 0.3), self._radius + 5
             )
             self._draw_points(painter, problem, batch[:_POINTS_MOVED], theta, color, self._radius + 1)
-        marks.draw_labels(painter, labels, area, style, SMALL)
+        for at, number in balls:
+            marks.draw_ball(painter, at, 5, [number], style, numbered=True)
+        points = (
+            self.places(problem, self._rows[:_POINTS_MOVED], theta) if self.names_runs else np.empty((0, 2))
+        )
+        marks.draw_labels(painter, labels, area, style, SMALL, points)
         painter.restore()
 
     def _write_hypothesis(self, painter: QPainter, problem: Regression, theta: Floats, color: QColor) -> None:

@@ -205,7 +205,11 @@ class GroundView(View):
     def _draw_balls(self, painter: QPainter, frame: Frame, style: Style) -> list[Label]:
         stage, labels, drawn = frame.stage, [], list[tuple[QPointF, list[int]]]()
         for run in frame.order:
-            ball, color, title = frame.balls[run], style.run_color(stage.colors[run]), stage.titles[run]
+            ball, color, title = (
+                frame.balls[run],
+                style.run_color(stage.colors[run]),
+                self.name_of(stage, run),
+            )
             if ball.position is None or (ball.step < stage.result.branchings[run] and run != frame.selected):
                 continue
             at = QPointF(*self.project(ball.position))

@@ -14,6 +14,7 @@ from gdstudio.views.plot import Title
 
 _DECADES = 16
 _ZOOM_OUT = 4
+_WIDEST_AT_FIRST = 300  # steps
 _LEVEL = 0.004  # of the plot's height
 _HEADROOM = 0.4  # above the calm runs, so that a diverging one is seen to climb
 _LONE_CLIMB = 60  # times the relief, where every run diverges and the climb is the whole story
@@ -69,6 +70,8 @@ class LossAxes:
         self._last = max(max(last_seen) if 3 * max(last_seen) < clock.end else clock.end, clock.tick)
         first = max(2 * float(np.median(fallen)), 1.2 * min(max(fallen), 200 * clock.tick), 20 * clock.tick)
         self._first = first * (_ZOOM_OUT if self.log else 1)
+        while self._first > _WIDEST_AT_FIRST * clock.tick and clock.name == "steps":
+            self._first /= _ZOOM_OUT
 
     def span(self, time: float) -> float:
         """The time axis holds the main fall at first, and widens for as long as there is a curve to see."""

@@ -166,7 +166,7 @@ def _place(
                     return best
         if least <= _COST_OF_A_RING * (ring + 1):
             break
-    return best
+    return None if label.optional and least > _COST_OF_A_RING / 2 else best
 
 
 def spots_along(segments: Floats, spacing: float = 9) -> Floats:
@@ -190,10 +190,10 @@ def draw_labels(
     taken = [QRectF(each.at, each.at).marginsAdded(QMarginsF(1, 1, 1, 1) * each.clearance) for each in labels]
     taken += keep_clear
     placed = []
-    for label in labels:
+    for label in (each for each in labels if each.text or each.remark):
         widest, face = min(_LONGEST_LABEL, room.width() / 2), label.face
         lines = wrapped(label.text, widest, size, 3 if len(labels) <= 6 else 2, face)
-        if label.remark and width_of(f"{lines[-1]} · {label.remark}", size, face) <= widest:
+        if lines and label.remark and width_of(f"{lines[-1]} · {label.remark}", size, face) <= widest:
             lines = [*lines[:-1], f"{lines[-1]} · {label.remark}"]
         elif label.remark:
             lines = [*lines, label.remark]

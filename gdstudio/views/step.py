@@ -1,6 +1,7 @@
 """The worked step: four phases side by side in a strip, or one under another on a page."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -137,8 +138,10 @@ class StepView(View):
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         trace, step = frame.stage.traces[frame.selected], frame.balls[frame.selected].step
         worked, body = worked_step(trace, step), card.adjusted(MARGIN - 2, HEADER - 2, 2 - MARGIN, -9)
-        self._draw_heading(painter, card, worked, frame, style)
-        if card.height() > _PAGE * strip_height(trace):
+        is_page = card.height() > _PAGE * strip_height(trace)
+        self._draw_heading(painter, card, replace(worked, givens=()) if is_page else worked, frame, style)
+        if is_page:
+            body.setTop(_draw_givens(painter, body, worked, typical_step(trace, step), style))
             self._draw_page(painter, body, worked, frame, style)
             return
         strip = _strip(trace.maker(step), body.width())
@@ -233,6 +236,16 @@ class StepView(View):
                 _draw_table(painter, table, inner, style)
                 inner.adjust(0, len(table) * _TABLE_PITCH + 6, 0, 0)
             self._draw_rows(painter, _rows(passage, breaks[index]), inner, zoom, style)
+
+
+def _draw_givens(painter: QPainter, room: QRectF, worked: Worked, typical: Worked, style: Style) -> float:
+    """All that the step begins with, on as many lines as it takes. Gives their foot."""
+    starts = _wrapped(tuple((*each, _WIDE_GAP) for each in typical.givens), room.width() - _PAD)
+    for row, (start, end) in enumerate(zip(starts, [*starts[1:], None], strict=True)):
+        line = set_math(separated(worked.givens[start:end], _WIDE_GAP), _SIZE)
+        scale = min(1, (room.width() - _PAD) / max(line.width, 1))
+        line.draw(painter, room.left() + 2, room.top() + _PITCH * row + 13, style.ink, scale)
+    return room.top() + _PITCH * len(starts) + 5
 
 
 def _draw_table(painter: QPainter, rows: list[list[str]], room: QRectF, style: Style) -> None:

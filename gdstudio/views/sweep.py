@@ -174,7 +174,7 @@ class SweepView(View):
                 style,
                 len(stage.traces) > 1,
             )
-            labels.append(Label(at, stage.titles[run], color, 5))
+            labels.append(Label(at, self.name_of(stage, run), color, 5))
         if self.names_runs and not self._panels:
             drawn = np.concatenate(list(map(marks.joined, places.values())))
             marks.draw_labels(

@@ -170,7 +170,7 @@ class TimeView(View):
                     else at
                 )
                 marks.draw_cross(painter, at, 4, color, style)
-            labels.append(Label(at, stage.titles[run], color, 5))
+            labels.append(Label(at, self.name_of(stage, run), color, 5))
         if self.names_runs:
             marks.draw_labels(painter, labels, area, style)
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPaintEngine, QPainter
 
-from gdstudio.study.stage import Frame
+from gdstudio.study.stage import Frame, Stage
 from gdstudio.views.style import Style
 from gdstudio.views.text import SMALL, elided, width_of, write
 
@@ -28,6 +28,11 @@ class View(ABC):
     """Whether it has a moving layer at all."""
     names_runs = False
     """Whether the runs are labelled here. One view on a page is enough."""
+    has_legend = False
+    """Whether the page names the runs in a key, which leaves only remarks to be written at the balls."""
+
+    def name_of(self, stage: Stage, run: int) -> str:
+        return "" if self.has_legend else stage.titles[run]
 
     def still_key(self, frame: Frame) -> Hashable:
         """Changes whenever the still layer would."""

@@ -181,6 +181,9 @@ def test_latex_compiles(tmp_path):
 
     result = gdstudio.run("line-points", methods=["adam:batch=3,label=5% α_1 & #2", "bfgs", "nesterov"])
     parts = [gdstudio.export(result, tmp_path / "t.tex").read_text(encoding="utf-8")]
+    parts += [
+        gdstudio.export(gdstudio.run("longley"), tmp_path / "u.tex", step=1).read_text(encoding="utf-8")
+    ]
     parts += [step_as_latex(run.trace, 1, "β₁") for run in result.runs]
     document = "\n\n".join(
         [r"\documentclass{article}\usepackage{amsmath}\begin{document}", *parts, r"\end{document}"]
@@ -190,6 +193,7 @@ def test_latex_compiles(tmp_path):
         ["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, timeout=60
     )
     assert done.returncode == 0, done.stdout[-600:]
+    assert b"Overfull" not in done.stdout
 
 
 def test_the_numbers_of_two_houses(tmp_path):
@@ -203,7 +207,8 @@ def test_the_numbers_of_two_houses(tmp_path):
     first = [float(rows[1][key]) for key in ("intercept", "theta_loss", "loss", "gradient_intercept")]
     assert first == pytest.approx([4, 6.5, (289.5**2 + 483**2) / 4, -386.25])
     latex = gdstudio.export(result, tmp_path / "a.tex").read_text(encoding="utf-8")
-    assert r"$0$ & $0$ & $0$ & $85000$ & $-400$ & $-650$ & $-4$ & $-6.5$ \\" in latex
+    assert r"$0$ & $85000$ & $\theta _{0}$ & $0$ & $-400$ & $-4$ \\" in latex
+    assert r" &  & $\theta _{1}$ & $0$ & $-650$ & $-6.5$ \\" in latex
 
 
 @pytest.mark.parametrize("suffix", formats.FORMATS)
@@ -229,12 +234,13 @@ def test_a_cancelled_export_leaves_everything_as_it_was(suffix, tmp_path):
         if share > 0.5:
             raise Stop
 
+    build = (0, 1, 2) if "build" in formats.FORMATS[suffix].uses else None
     old = {tmp_path / f"a{suffix}": b"old", tmp_path / f"a-01{suffix}": b"old too"}
     for path, content in old.items():
         path.write_bytes(content)
     with pytest.raises(Stop):
         formats.export(
-            gdstudio.run(), next(iter(old)), Options(size=(320, 180), seconds=0.2, build=(0, 1, 2)), progress
+            gdstudio.run(), next(iter(old)), Options(size=(320, 180), seconds=0.2, build=build), progress
         )
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == old
 
@@ -266,3 +272,19 @@ def test_a_movie_needs_no_display(tmp_path):
     )
     assert (done.returncode, done.stderr) == (0, "")
     assert green_share(np.dstack([picture := seen(tmp_path / "a.mp4"), picture[..., 0]])) > 0.05
+
+
+def test_a_long_title_and_every_name_of_a_large_race_are_written_whole(tmp_path):
+    title = "Why momentum helps when the valley is narrow"
+    runs = [{"lr": 0.01 * number, "label": f"Walker {number}"} for number in range(1, 13)]
+    path = gdstudio.export(
+        gdstudio.run("bowl", methods=runs, title=title), tmp_path / "a.pdf", preset="column"
+    )
+    text = " ".join(pypdfium2.PdfDocument(path)[0].get_textpage().get_text_range().split())
+    assert [words for words in (title, *(run["label"] for run in runs)) if words not in text] == []
+
+
+@pytest.mark.parametrize(("name", "option"), [("a.csv", {"step": 2}), ("a.gif", {"build": "0-3"})])
+def test_an_option_that_would_be_ignored_is_refused(name, option, tmp_path):
+    with pytest.raises(gdstudio.InputError, match="no use for"):
+        gdstudio.export(gdstudio.run("bowl"), tmp_path / name, **option)
