@@ -3,6 +3,8 @@
 python3 packaging/bootstrap.py [ARGUMENTS]        gdstudio itself: with no arguments, the window
 python3 packaging/bootstrap.py test [ARGUMENTS]   pytest, on a virtual display where there is Xvfb
 python3 packaging/bootstrap.py setup              only the set-up, test tools included
+python3 packaging/bootstrap.py bundle             a self-contained app and its archive, in dist/
+python3 packaging/bootstrap.py smoke [ARGUMENTS]  try that app as a user without Python would
 """
 
 import hashlib
@@ -15,6 +17,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Apart from .venv, since PyInstaller would gather whatever optional packages it found there.
+BUNDLE_ENVIRONMENT = ROOT / "build" / "environment"
+BUNDLE_PYTHON = BUNDLE_ENVIRONMENT / PYTHON.relative_to(ENVIRONMENT)
+BUNDLE_SCRIPTS = ROOT / "packaging" / "bundle"
 
 _XCB = ("cursor0", "icccm4", "keysyms1", "shape0", "xinerama0", "image0", "render-util0", "randr0")
 QT_LIBRARIES = [
@@ -54,10 +60,14 @@ def install_system_packages(wanted: "list[str]") -> None:
     call(*apt, "install", "--yes", "--no-install-recommends", *missing)
 
 
-def set_up(testing: bool) -> None:
+def prepare_system(programs: "list[str]") -> None:
     has_pip = not subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL)
     venv = [] if has_pip else [f"python3.{sys.version_info.minor}-venv"]
-    install_system_packages([*venv, *QT_LIBRARIES, *(TEST_PROGRAMS if testing else [])])
+    install_system_packages([*venv, *QT_LIBRARIES, *programs])
+
+
+def set_up(testing: bool) -> None:
+    prepare_system(TEST_PROGRAMS if testing else [])
     stamp = ENVIRONMENT / ("gdstudio-test.stamp" if testing else "gdstudio.stamp")
     version = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == version:
@@ -70,9 +80,36 @@ def set_up(testing: bool) -> None:
         done.write_text(version)
 
 
+def on_virtual_display(command: "list[str]") -> "list[str]":
+    if not shutil.which("xvfb-run"):
+        return command
+    os.environ["QT_QPA_PLATFORM"] = "xcb"
+    return ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24", *command]
+
+
+def bundle() -> int:
+    prepare_system(["binutils"])
+    say(f"installing gdstudio and PyInstaller in {BUNDLE_ENVIRONMENT}")
+    call(sys.executable, "-m", "venv", BUNDLE_ENVIRONMENT)
+    call(BUNDLE_PYTHON, "-m", "pip", "install", "--quiet", f"{ROOT}[bundle]")
+    return subprocess.call([BUNDLE_PYTHON, BUNDLE_SCRIPTS / "make.py"])
+
+
+def smoke(arguments: "list[str]") -> int:
+    if not BUNDLE_PYTHON.exists():
+        sys.exit(f"gdstudio: there is no bundle yet. Build it with: {sys.argv[0]} bundle")
+    prepare_system(TEST_PROGRAMS)
+    command = [str(BUNDLE_PYTHON), str(BUNDLE_SCRIPTS / "smoke.py"), *arguments]
+    return subprocess.call(on_virtual_display(command))
+
+
 def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked)
         sys.exit("gdstudio needs Python 3.11 or newer.")
+    if arguments[:1] == ["bundle"]:
+        return bundle()
+    if arguments[:1] == ["smoke"]:
+        return smoke(arguments[1:])
     task = arguments.pop(0) if arguments[:1] in (["test"], ["setup"]) else "app"
     set_up(testing=task != "app")
     if task == "setup":
@@ -80,9 +117,7 @@ def main(arguments: "list[str]") -> int:
     command = [str(PYTHON), "-m", "pytest" if task == "test" else "gdstudio", *arguments]
     if task == "test":
         os.chdir(ROOT)
-        if shutil.which("xvfb-run"):
-            os.environ["QT_QPA_PLATFORM"] = "xcb"
-            command = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24", *command]
+        command = on_virtual_display(command)
     os.environ["GDSTUDIO_COMMAND"] = f"{'py' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
     if os.name != "nt":
         os.execvp(command[0], command)
