@@ -1,10 +1,13 @@
 """How hot loops are compiled. Import this lazily: it loads numba."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
+from numba.core.caching import FunctionCache
 
 from gdstudio.arrays import Floats
 
@@ -15,9 +18,24 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": False
 _INNER_OPTIONS: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
 
 
+if os.name == "nt" and not numba.config.CACHE_DIR:  # type: ignore[attr-defined]
+    # There, numba's test of a read-only install folder never ends.
+    numba.config.CACHE_DIR = str(Path.home() / "AppData" / "Local" / "gdstudio")  # type: ignore[attr-defined]
+
+
+class _Cache(FunctionCache):
+    """numba's, but it does not load the whole compiler just to read code that is compiled already."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def entry(function: _Function) -> _Function:
     """A loop that Python calls. It is compiled once and kept on disk."""
-    return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
+    loop: Any = numba.njit(**_OPTIONS)(function)
+    loop._cache = _Cache(function)
+    return cast(_Function, loop)
 
 
 def helper(function: _Function) -> _Function:

@@ -10,6 +10,7 @@ python3 packaging/bootstrap.py smoke [ARGUMENTS]  try that app as a user without
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -23,6 +24,7 @@ BUNDLE_PYTHON = BUNDLE_ENVIRONMENT / PYTHON.relative_to(ENVIRONMENT)
 BUNDLE_SCRIPTS = ROOT / "packaging" / "bundle"
 
 _XCB = ("cursor0", "icccm4", "keysyms1", "shape0", "xinerama0", "image0", "render-util0", "randr0")
+INSTALL = ("-m", "pip", "install", "--quiet", "--prefer-binary")  # older Macs have only older wheels
 QT_LIBRARIES = [
     *("libgl1", "libegl1", "libgl1-mesa-dri", "libxkbcommon-x11-0", "libdbus-1-3", "libfontconfig1"),
     *("libglib2.0-0", "fonts-wqy-microhei"),  # the font is for Chinese column names and labels
@@ -74,7 +76,9 @@ def set_up(testing: bool) -> None:
         return
     say(f"setting up {ENVIRONMENT}. This takes a minute or two, once.")
     call(sys.executable, "-m", "venv", ENVIRONMENT)
-    call(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}[test]" if testing else ROOT)
+    call(PYTHON, *INSTALL, "--editable", f"{ROOT}[test]" if testing else ROOT)
+    for link in ENVIRONMENT.glob("Lib/site-packages/*gdstudio*.pth"):  # Windows may misread a path like 张三
+        link.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n")
     call(PYTHON, "-c", "import gdstudio; gdstudio.run('line-points')._repr_png_()")  # compiles the kernels
     for done in {stamp, ENVIRONMENT / "gdstudio.stamp"}:
         done.write_text(version)
@@ -91,7 +95,7 @@ def bundle() -> int:
     prepare_system(["binutils"])
     say(f"installing gdstudio and PyInstaller in {BUNDLE_ENVIRONMENT}")
     call(sys.executable, "-m", "venv", BUNDLE_ENVIRONMENT)
-    call(BUNDLE_PYTHON, "-m", "pip", "install", "--quiet", f"{ROOT}[bundle]")
+    call(BUNDLE_PYTHON, *INSTALL, f"{ROOT}[bundle]")
     return subprocess.call([BUNDLE_PYTHON, BUNDLE_SCRIPTS / "make.py"])
 
 
@@ -121,6 +125,7 @@ def main(arguments: "list[str]") -> int:
     os.environ["GDSTUDIO_COMMAND"] = f"{'py' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
     if os.name != "nt":
         os.execvp(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # the child gets Ctrl+C too, and clears up
     return subprocess.call(command)
 
 

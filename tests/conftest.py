@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp(prefix="gdstudio-tests-")
+os.environ["GDSTUDIO_SOFTWARE_OPENGL"] = "1"  # so that the painter that most users get is tested
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
 

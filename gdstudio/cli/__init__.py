@@ -23,7 +23,8 @@ def _prepare_streams() -> None:
         sys.stdout.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="backslashreplace")
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, opens_anyway: bool = False) -> int:
+    """With `opens_anyway`, for an app that has no terminal, it is the window that tells of a bad file."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in COMMANDS else None
     _prepare_streams()
@@ -32,7 +33,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with i18n.speaking(language):
             options = parser_for(command).read(words)
-            (COMMANDS[command] if command else open_in_window)(options)
+            if command:
+                COMMANDS[command](options)
+            else:
+                open_in_window(options, opens_anyway)
         sys.stdout.flush()
     except InputError as error:
         print(f"gdstudio: {error}", file=sys.stderr)

@@ -140,12 +140,17 @@ def _list(_given: Given) -> None:
     print("\n".join(lines))
 
 
-def open_in_window(given: Given) -> None:
+def open_in_window(given: Given, opens_anyway: bool) -> None:
     if given.pop("version"):
         print("gdstudio", metadata.version("gdstudio"))
         return
     source, language, present = given["source"], given["lang"], given.pop("present")
-    opened = _whole_lecture(given) or _scene(given)
+    try:
+        opened, complaint = _whole_lecture(given) or _scene(given), ""
+    except InputError as error:
+        if not opens_anyway:
+            raise
+        opened, source, complaint = api.scene_from(None, {}), None, str(error)
     from gdstudio.ui.app import open_window
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would keep Ctrl+C from reaching Python
@@ -153,7 +158,7 @@ def open_in_window(given: Given) -> None:
     is_own_file = (
         source and is_scene_file(Path(source)) and (isinstance(opened, Lecture) or not open_lecture(source))
     )
-    open_window(opened, Path(source) if is_own_file else None, language, present)
+    open_window(opened, Path(source) if is_own_file else None, language, present, complaint)
 
 
 COMMANDS: dict[str, Callable[[Given], None]] = {

@@ -129,6 +129,7 @@ class Page:
         self._draw_words(painter)
         for view, card in self.views.values():
             view.draw_still(painter, card, frame, self.design.style)
+            view.draw_futures(painter, frame, self.design.style)
         self._draw_moving(painter, frame)
         painter.restore()
 
@@ -152,13 +153,14 @@ class Page:
             if fresh:
                 self._draw_words(painter)
             for name, (view, card) in self.views.items():
-                if (key := view.still_key(frame)) != self._still_keys.get(name):
+                if (key := view.resting_key(frame)) != self._still_keys.get(name):
                     self._still_keys[name] = key
                     painter.setClipRect(card)
                     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
                     painter.fillRect(self._whole, paper)
                     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
                     view.draw_still(painter, card, frame, self.design.style)
+                    view.draw_futures(painter, frame, self.design.style)
         image = self._still.copy()
         with QPainter(image) as painter:
             self._prepare(painter, zoom)

@@ -53,7 +53,7 @@ class Stage:
             return ("surface", "fit", "contour", "loss")
         return ("surface", "loss") if self.result.problem.size == 1 else ("surface", "contour", "loss")
 
-    @property
+    @cached_property
     def possible_views(self) -> tuple[ViewName, ...]:
         is_flat = self.result.problem.size == 1
         lacking = {"fit": not self.regression, "contour": is_flat, "basins": is_flat}

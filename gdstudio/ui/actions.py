@@ -44,7 +44,8 @@ def install(
         barred = "desk" if is_presenting() else "lectern"
         for command in commands:
             actions[command.name].setEnabled(command.stage != barred and command.enabled())
-            actions[command.name].setChecked(bool(command.checked and command.checked()))
+            if command.checked:
+                actions[command.name].setChecked(command.checked())
 
     for command in commands:
         action = actions[command.name]

@@ -64,7 +64,11 @@ def prepare_application() -> QApplication:
 
 
 def open_window(
-    opened: Content, path: Path | None = None, language: str | None = None, present: bool = False
+    opened: Content,
+    path: Path | None = None,
+    language: str | None = None,
+    present: bool = False,
+    complaint: str = "",
 ) -> None:
     application, before = prepare_application(), i18n.language
     speak(language or preferred_language())
@@ -73,7 +77,9 @@ def open_window(
     window = Window(store)
     window.show()
     window.activateWindow()
-    if present:
+    if complaint:
+        window.documents.told.emit(complaint, True)
+    elif present:
         window.presenter.start()
     hook, sys.excepthook = sys.excepthook, report
     try:

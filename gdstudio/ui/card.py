@@ -48,6 +48,8 @@ class Card(QWidget):
         self.veiled = self.bare = False
         self.zoom = 1.0
         self._still, self._still_key = QPixmap(), object()
+        self._resting: QPixmap | None = None
+        self._futures_key: object = None
         self.drawn: Frame | None = None
         self._pointer: QPointF | None = None
         self._gesture: gestures.Gesture | None = None
@@ -88,6 +90,10 @@ class Card(QWidget):
         self.view.controls_width = 0 if self.bare else self.controls.width() / self.zoom
         self.update()
 
+    def _prepare(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(self.zoom, self.zoom)
+
     def _draw_still(self, frame: Frame) -> None:
         ratio, box = (
             self.devicePixelRatioF(),
@@ -114,7 +120,7 @@ class Card(QWidget):
         if (
             self.view.moves
             or not (frame and self.drawn)
-            or self.view.still_key(frame) != self.view.still_key(self.drawn)
+            or self.view.resting_key(frame) != self.view.resting_key(self.drawn)
         ):
             self.update()
 
@@ -134,11 +140,22 @@ class Card(QWidget):
         )
         if key != self._still_key:
             self._draw_still(frame)
-            self._still_key = key
+            self._still_key, self._resting, self._futures_key = key, None, object()
+        futures = self.view.futures_key(frame)
+        changing, self._futures_key = futures != self._futures_key, futures
+        # Futures that change at every frame, as in a drag, are not worth a picture of their own.
+        if changing or futures is None:
+            self._resting = None
+        elif self._resting is None:
+            self._resting = self._still.copy()
+            with QPainter(self._resting) as painter:
+                self._prepare(painter)
+                self.view.draw_futures(painter, frame, self.colors)
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._still)
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self.zoom, self.zoom)
+            painter.drawPixmap(0, 0, self._resting or self._still)
+            self._prepare(painter)
+            if self._resting is None:
+                self.view.draw_futures(painter, frame, self.colors)
             self.view.draw_moving(painter, frame, self.colors)
             if self._pointer is not None:
                 self.view.draw_hover(painter, self._pointer, frame, self.colors)

@@ -325,7 +325,8 @@ class Dial(Field):
     def _slide(self, notch: int) -> None:
         share, (low, high) = notch / _NOTCHES, self._ends
         value = low * (high / low) ** share if self._logarithmic else low + share * (high - low)
-        self._take(float(f"{value:.3g}"), self if self.slider.isSliderDown() else None)
+        self.entry.show_value(editable(value := float(f"{value:.3g}")))
+        self._take(value, self if self.slider.isSliderDown() else None)
 
 
 class Choice(QComboBox):

@@ -207,6 +207,8 @@ class Studio(QObject):
             previous = self.stage.result if self.stage else None
             self._worker.submit(partial(self._work, scene, previous), self._fail, continues)
             self.progressed.emit()
+            if not self.outdated:
+                return  # in a drag the results follow at once, and the controls with them
         self.staged.emit()
         if self._frame is None or self._frame.look != scene.view:
             self._reframe()

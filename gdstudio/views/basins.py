@@ -66,7 +66,12 @@ class BasinView(ContourView):
         super().__init__(None)
 
     def still_key(self, frame: Frame) -> Hashable:
-        return super().still_key(frame), frame.maps.basins
+        return (
+            super().still_key(frame),
+            frame.maps.basins,
+            frame.look.future,
+            frame.stage.titles[frame.selected],
+        )
 
     def heading(self, frame: Frame) -> tuple[str, list[str]]:
         return _("Basins"), [frame.stage.titles[frame.selected], *super().heading(frame)[1]]

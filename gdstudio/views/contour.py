@@ -1,5 +1,7 @@
 """The ground from above."""
 
+from collections.abc import Hashable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -28,6 +30,9 @@ class ContourView(GroundView):
         """With no painter the ground is drawn as vectors, which is slower."""
         self.terrain = TerrainLayer(terrain) if terrain else None
         self._plot = Plot(QRectF(0, 0, 1, 1), (-1, 1), (-1, 1))
+
+    def still_key(self, frame: Frame) -> Hashable:
+        return super().still_key(frame), frame.look.gradient_field, frame.stage.result.scene.maximize
 
     def project(self, positions: Floats) -> Floats:
         return self._plot.pixels(positions[..., :2])
@@ -80,7 +85,6 @@ class ContourView(GroundView):
         Plot(self.room, *box).draw_axes(painter, ticks, (across, up), style, grid=False)
         if frame.look.gradient_field and len(landscape.field):
             self._draw_field(painter, frame.stage, style)
-        self.draw_futures(painter, frame, style)
 
     def _draw_field(self, painter: QPainter, stage: Stage, style: Style) -> None:
         """Arrows the way that plain descent would go, longer where it is steeper."""

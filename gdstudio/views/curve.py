@@ -55,4 +55,3 @@ class CurveView(GroundView):
                 painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in [*piece.tolist(), *feet]]))
                 marks.draw_segments(painter, marks.joined(piece), style.ink, 1.8)
         painter.restore()
-        self.draw_futures(painter, frame, style)

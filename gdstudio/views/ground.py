@@ -1,7 +1,8 @@
 """What the surface, the map and the curve share: runs drawn on the ground, however that is projected."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -22,6 +23,8 @@ from gdstudio.views.text import NORMAL, SMALL, text_box, wrapped
 from gdstudio.views.typeset import Typeset
 from gdstudio.views.view import HEADER, MARGIN, View, body_of
 
+_Seen = tuple[Floats, Flags]
+"""Segments in pixels, and which of them are behind a hill."""
 _DOTTED_STEPS = 60
 _ROOM_FOR_CAPTIONS = 300
 _OFF_SLICE = 0.03  # as a share of the height
@@ -79,6 +82,12 @@ class GroundView(View):
     def pick(self, at: QPointF, stage: Stage) -> Floats | None:
         """The place on the ground, in units, that is under a pixel."""
 
+    def still_key(self, frame: Frame) -> Hashable:
+        return frame.stage.landscape
+
+    def futures_key(self, frame: Frame) -> Hashable:
+        return frame.stage, frame.selected, frame.look.future
+
     def hidden(self, positions: Floats, stage: Stage) -> Flags:
         return np.zeros(len(positions), dtype=bool)
 
@@ -102,13 +111,16 @@ class GroundView(View):
         body.setTop(max(body.top(), top + formula.height))
         return body
 
-    def _split(self, segments: Floats, stage: Stage) -> tuple[Floats, Flags]:
-        return self.project(segments), self.hidden(segments.mean(axis=1), stage)
+    def _split(self, paths: list[Floats], stage: Stage) -> list[_Seen]:
+        """All at once, which is quicker than one by one."""
+        segments, ends = np.concatenate(paths), list(accumulate(map(len, paths), initial=0))
+        pixels, hidden = self.project(segments), self.hidden((segments[:, 0] + segments[:, 1]) / 2, stage)
+        return [(pixels[first:last], hidden[first:last]) for first, last in pairwise(ends)]
 
     def draw_futures(self, painter: QPainter, frame: Frame, style: Style) -> None:
         """Each whole path, faintly; the part that has been walked is painted over it."""
         stage = frame.stage
-        self._tracks = [self._split(track.segments, stage) for track in stage.tracks]
+        self._tracks = self._split([track.segments for track in stage.tracks], stage)
         # A zig-zag goes underneath, where it cannot hide a calmer path.
         inks = [np.abs(np.diff(segments, axis=1)).sum() for segments, _hidden in self._tracks]
         self._busiest_first = sorted(
@@ -132,8 +144,9 @@ class GroundView(View):
         painter.save()
         painter.setClipRect(self.room)
         painter.setOpacity(0.4 if frame.look.phase else 1)  # so that the phase's drawing stands out
+        recents = self._split([ball.recent for ball in frame.balls], stage)
         for run in self._busiest_first:
-            self._draw_past(painter, frame, run, style)
+            self._draw_past(painter, frame, run, recents[run], style)
         painter.setOpacity(1)
         guides = GuidePainter(painter, self.project, self.room, frame, style)
         captions = self._draw_guides(guides, frame)
@@ -179,12 +192,12 @@ class GroundView(View):
         )
         painter.restore()
 
-    def _draw_past(self, painter: QPainter, frame: Frame, run: int, style: Style) -> None:
+    def _draw_past(self, painter: QPainter, frame: Frame, run: int, last_steps: _Seen, style: Style) -> None:
         ball, color = frame.balls[run], style.run_color(frame.stage.colors[run])
         count = frame.stage.tracks[run].count_by(ball.step)
         (earlier, earlier_hidden), (recent, recent_hidden) = (
             self._tracks[run],
-            self._split(ball.recent, frame.stage),
+            last_steps,
         )
         segments, hidden = (
             np.concatenate([earlier[:count], recent]),

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF, QRadialGradient
+from shiboken6 import Shiboken
 
 from gdstudio.arrays import Floats
 from gdstudio.views.style import Style, faded
@@ -17,17 +17,19 @@ _SEGMENTS_JOINED, _LENGTH_JOINED = 80, 1_600
 _NUMBERED_RADIUS = 6.2
 _LONGEST_LABEL = 230
 _COST_OF_A_RING = 4  # moving a label one ring out is as bad as covering this many spots of path
+_SOLID, _DASHED = (
+    QPen(QColor("black"), 1, each, Qt.PenCapStyle.FlatCap)
+    for each in (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
+)
 _NO_PATHS = np.empty((0, 2))
 _AROUND = [(1, 0), (1, -1), (1, 1), (-1, 0), (-1, -1), (-1, 1), (0, -1.3), (0, 1.3)]
 
 
 def pen(color: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
-    return QPen(
-        QColor(color),
-        width,
-        Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine,
-        Qt.PenCapStyle.FlatCap,
-    )
+    stroke = QPen(_DASHED if dashed else _SOLID)  # a copy is made much more quickly than a new one
+    stroke.setColor(color)
+    stroke.setWidthF(width)
+    return stroke
 
 
 def joined(points: Floats) -> Floats:
@@ -54,11 +56,9 @@ def draw_segments(painter: QPainter, segments: Floats, color: QColor | str, widt
         return
     if stroke.color().alpha() == 255:  # overlapping ends would show through a faint line
         stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
-    lines = PrimitiveArray(QLineF, 4)
-    lines.resize(len(segments))
-    lines.ndarray()[:] = segments.reshape(-1, 4)
+    lines = np.ascontiguousarray(segments, np.float64)  # laid out as an array of QLineF is
     painter.setPen(stroke)
-    painter.drawLines(*lines.drawargs())
+    painter.drawLines(cast(QLineF, Shiboken.wrapInstance(lines.ctypes.data, QLineF)), len(lines))
 
 
 def draw_dots(painter: QPainter, points: Floats, color: QColor | str, radius: float) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -136,12 +136,16 @@ class TerrainLayer:
             if samples > 1:
                 image = image.scaled(width, height, mode=Qt.TransformationMode.SmoothTransformation)
             self._key, self._image, self.rough = key, image, self.hurried
+            self._pixels = np.frombuffer(image.constBits(), np.uint32).reshape(
+                height, width
+            )  # 0 where it is clear
         self._room = room
         painter.drawImage(room, self._image)
 
     def covers(self, box: QRectF) -> bool:
         """Whether the ground, as last drawn, reaches into this box."""
-        scale = self._image.width() / self._room.width()
-        spots = (box.topLeft(), box.topRight(), box.bottomLeft(), box.bottomRight(), box.center())
-        pixels = (((spot - self._room.topLeft()) * scale).toPoint() for spot in spots)
-        return any(self._image.valid(pixel) and self._image.pixelColor(pixel).alpha() for pixel in pixels)
+        (left, top, right, bottom), width = cast(tuple[float, ...], box.getCoords()), self._image.width()
+        scale, x, y = width / self._room.width(), self._room.left(), self._room.top()
+        columns = slice(max(0, int((left - x) * scale)), max(0, int((right - x) * scale) + 1))
+        rows = slice(max(0, int((top - y) * scale)), max(0, int((bottom - y) * scale) + 1))
+        return bool(self._pixels[rows, columns].any())

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from gdstudio.arrays import Floats
+from gdstudio.caches import remembered
 from gdstudio.numerals import power_of_ten, show
 from gdstudio.study.heights import Heights
 
@@ -46,6 +47,7 @@ def log_ticks(low: float, high: float, most: float) -> Ticks:
     return list(zip(np.log10(values).tolist(), labelled(values), strict=True))
 
 
+@remembered(8)
 def height_ticks(heights: Heights, most: float) -> Ticks:
     """Placed by height from 0 to 1, and labelled with J."""
     if heights.softness is None:

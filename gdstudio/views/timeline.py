@@ -76,15 +76,12 @@ class TimeView(View):
         return
 
     def still_key(self, frame: Frame) -> Hashable:
-        span = self.span_of(frame)
-        return (
-            frame.stage,
-            frame.look.log_loss,
-            frame.look.future,
-            frame.selected,
-            span,
-            max(frame.time, frame.horizon) > span,
-        )
+        scale, span, clock = self.scale_of(frame), self.span_of(frame), frame.stage.clock
+        end = clock.end if max(frame.time, frame.horizon) > span else None
+        return frame.stage.result.problem, scale.title, scale.log, scale.range, span, clock.name, end
+
+    def futures_key(self, frame: Frame) -> Hashable:
+        return frame.stage, frame.selected, frame.look.future
 
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         stage, body, span = frame.stage, body_of(card), self.span_of(frame)
@@ -101,6 +98,9 @@ class TimeView(View):
             words = _("{unit} (the run goes on to {end})").format(unit=words, end=show(stage.clock.end, 9))
         self.plot.draw_axes(painter, (x_ticks, y_ticks), (Title("", words), self.scale.title), style)
         self.draw_landmarks(painter, stage, style)
+
+    def draw_futures(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        stage, span, self.scale = frame.stage, self.span_of(frame), self.scale_of(frame)
         self._curves = [self._curve(stage, run, span) for run in range(len(stage.traces))]
         for run in frame.order if frame.look.future else ():
             marks.draw_segments(

@@ -16,7 +16,9 @@ _LINE = 16
 
 
 class View(ABC):
-    """Draws a frame in two layers, so that the window can keep the one that the playhead does not move.
+    """Draws a frame in layers, so that the window can keep those that have not changed.
+
+    The still layer is the ground and the axes. Over it lie the runs' futures, then what the playhead moves.
 
     Lengths are in logical pixels; an export scales its painter. `draw_still` lays the view out, and the
     other methods use that layout.
@@ -34,12 +36,22 @@ class View(ABC):
     def name_of(self, stage: Stage, run: int) -> str:
         return "" if self.has_legend else stage.titles[run]
 
+    @abstractmethod
     def still_key(self, frame: Frame) -> Hashable:
         """Changes whenever the still layer would."""
-        return frame.stage, frame.look
 
     @abstractmethod
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None: ...
+
+    def futures_key(self, frame: Frame) -> Hashable:
+        """None where the view has no such layer."""
+        return None
+
+    def draw_futures(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        return
+
+    def resting_key(self, frame: Frame) -> Hashable:
+        return self.still_key(frame), self.futures_key(frame)
 
     @abstractmethod
     def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None: ...

@@ -9,13 +9,6 @@ import kernel_cache
 from gdstudio.cli import main
 
 
-def supply_missing_streams() -> None:
-    """A windowed program on Windows has none."""
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
-
-
 def restore_library_path() -> None:
     """This process has read it already. A program that it starts must not load the bundle's libraries."""
     if sys.platform == "linux":
@@ -25,9 +18,8 @@ def restore_library_path() -> None:
 
 
 if __name__ == "__main__":
-    supply_missing_streams()
     restore_library_path()
     shipped = next(filter(Path.is_dir, (Path(__file__).parent / "kernels").iterdir()))
     kernel_cache.use(kernel_cache.writable_copy(shipped))
     os.environ["GDSTUDIO_COMMAND"] = sys.argv[0]
-    sys.exit(main())
+    sys.exit(main(opens_anyway=not (sys.stderr and sys.stderr.isatty())))

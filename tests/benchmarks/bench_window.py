@@ -44,7 +44,8 @@ def frame_times(window, change=lambda turn: None, frames=FRAMES, moves=True):
     playback, times = window.studio.playback, []
     for turn in range(frames):
         begun = time.perf_counter()
-        playback.seek_share((turn + 0.5) / frames if moves else 0.5, 0)
+        if moves:
+            playback.seek_share((turn + 0.5) / frames, 0)
         change(turn)
         QApplication.processEvents()
         QApplication.sync()
@@ -148,6 +149,7 @@ def rows():
         window.studio.store.edit(with_run(window.studio.scene, 4, lr=0.02 + turn / 2000), drag)
         settle(window)
 
+    window.studio.playback.seek_share(0.5, 0)
     moved = np.median(frame_times(window, drag, 100, moves=False))
     yield within("a move of α to its picture, five runs", moved, "a plain frame", np.median(idle), 2)
     for name, (source, options) in hard_scenes().items():

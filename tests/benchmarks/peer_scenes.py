@@ -62,7 +62,7 @@ def pyqtgraph_scene(arrays):
     grid.setColumnStretch(1, 1)
     heights, colors = np.log1p(z) / np.log1p(z.max()), pg.colormap.get("viridis")
     shades = colors.map(heights.T, mode="float").reshape(-1, 4)
-    surface.addItem(gl.GLSurfacePlotItem(x[0], y[:, 0], 2 * heights.T, shades, shader="shaded"))
+    surface.addItem(gl.GLSurfacePlotItem(x=x[0], y=y[:, 0], z=2 * heights.T, colors=shades, shader="shaded"))
     surface.addItem(gl.GLGridItem())
     image = pg.ImageItem(heights.T, colorMap=colors, rect=(x.min(), y.min(), np.ptp(x), np.ptp(y)))
     contour.addItem(image)

@@ -82,5 +82,6 @@ def try_one(data):
 (corpus := FOLDER / "corpus").mkdir()
 for number, seed in enumerate(SEEDS[sys.argv[1]]):
     (corpus / str(number)).write_text(seed, encoding="utf-8")
+gdstudio.run("penguins")  # the engine may take longer to compile than an input is allowed
 atheris.Setup([sys.argv[0], str(corpus), "-timeout=20", *sys.argv[2:]], try_one)
 atheris.Fuzz()

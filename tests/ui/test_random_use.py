@@ -136,7 +136,7 @@ def test_the_screen_always_shows_the_scene(launch, tmp_path):
             for card in window.board.cards.values():
                 if card.isVisible() and studio.frame is frame:
                     assert not card.veiled
-                    assert card.view.still_key(card.drawn) == card.view.still_key(frame)
+                    assert card.view.resting_key(card.drawn) == card.view.resting_key(frame)
 
     run_state_machine_as_test(
         Use,

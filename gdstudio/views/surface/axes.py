@@ -109,7 +109,8 @@ class Axes:
         bottom, top = pixels(np.array([[*self._projection.post, height] for height in (0, 1)]))
         if bottom[1] - top[1] >= _SHORTEST_AXIS:
             ticks = height_ticks(
-                self._stage.landscape.heights, float(np.clip((bottom[1] - top[1]) / 17, 3.5, 6))
+                self._stage.landscape.heights,
+                round(2 * float(np.clip((bottom[1] - top[1]) / 17, 3.5, 6))) / 2,
             )
             places = [(text, pixels(np.array([*self._projection.post, height]))) for height, text in ticks]
             left = min(

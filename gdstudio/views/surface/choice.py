@@ -1,7 +1,8 @@
-"""OpenGL where it really works, and our own painter everywhere else."""
+"""OpenGL where a graphics card really does it, and our own painter everywhere else."""
 
 import logging
 import os
+import re
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext
@@ -9,6 +10,8 @@ from PySide6.QtGui import QGuiApplication, QOffscreenSurface, QOpenGLContext
 from gdstudio.views.surface.raster import RasterPainter
 from gdstudio.views.terrain import Mesh, TerrainPainter
 
+_RENDERER = 0x1F01
+_SOFTWARE = re.compile("llvmpipe|softpipe|Software|Basic Render|SwiftShader")
 _RED_TRIANGLE = Mesh(
     np.array([[-1, -1, 0], [3, -1, 0], [-1, 3, 0]], np.float32),
     np.array([[1, 0, 0, 1]] * 3, np.float32),
@@ -28,6 +31,11 @@ def best_painter() -> TerrainPainter:
         return RasterPainter()
     surface.create()
     if not context.makeCurrent(surface):
+        return RasterPainter()
+    # A driver with no graphics card is slow to load, and then no quicker than our own painter.
+    if _SOFTWARE.search(context.functions().glGetString(_RENDERER)) and not os.environ.get(
+        "GDSTUDIO_SOFTWARE_OPENGL"
+    ):
         return RasterPainter()
     try:
         from gdstudio.views.surface.opengl import OpenGLPainter

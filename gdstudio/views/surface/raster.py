@@ -1,5 +1,7 @@
 """The terrain painter that needs no OpenGL: for exports, and for machines that have none."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from PySide6.QtGui import QImage
 
@@ -16,16 +18,17 @@ class RasterPainter:
         corners[:, :3] = (clip[:, :3] / clip[:, 3:] + [1, -1, 0]) * [width / 2, -height / 2, 1]
         corners[:, 3], corners[:, 4:] = mesh.vertices[:, 2] * CONTOURS + 0.5, mesh.colors[:, :3] * 255
         image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
-        image.fill(0)
         pixels = np.frombuffer(image.bits(), np.uint32).reshape(height, width)
-        fill(
-            corners,
-            mesh.triangles,
-            line_width,
-            CONTOUR_SHADE,
-            np.full((height, width), np.inf, np.float32),
-            pixels,
-        )
+
+        def fill_band(first: int, last: int) -> None:
+            pixels[first:last] = 0
+            depths = np.full((last - first, width), np.inf, np.float32)
+            fill(corners, mesh.triangles, line_width, CONTOUR_SHADE, first, depths, pixels[first:last])
+
+        with ThreadPoolExecutor(1) as other_core:
+            lower = other_core.submit(fill_band, height // 2, height)
+            fill_band(0, height // 2)
+            lower.result()
         return image
 
     def warm_up(self) -> None:

@@ -15,10 +15,11 @@ def fill(
     triangles: NDArray[np.uint32],
     line_width: float,
     line_shade: float,
+    first_row: int,
     depths: NDArray[np.float32],
     pixels: NDArray[np.uint32],
 ) -> None:
-    """Each corner is x, y, depth, contour level, red, green, blue."""
+    """Each corner is x, y, depth, contour level, red, green, blue. `pixels` is a band of the image."""
     height, width = pixels.shape
     for triangle in range(len(triangles)):
         a, b, c = (
@@ -26,26 +27,25 @@ def fill(
             corners[triangles[triangle, 1]],
             corners[triangles[triangle, 2]],
         )
+        top = max(0, math.ceil(min(a[1], b[1], c[1]) - 0.5) - first_row)
+        bottom = min(height, int(max(a[1], b[1], c[1]) + 0.5) - first_row)
         area = (b[0] - a[0]) * (c[1] - a[1]) - (c[0] - a[0]) * (b[1] - a[1])
-        if area == 0:
+        if area == 0 or top >= bottom:
             continue
         # How the weights of b and c change from pixel to pixel.
         b_x, b_y = (c[1] - a[1]) / area, (a[0] - c[0]) / area
         c_x, c_y = (a[1] - b[1]) / area, (b[0] - a[0]) / area
         to_b, to_c = b[3] - a[3], c[3] - a[3]
         steepness = math.sqrt((to_b * b_x + to_c * c_x) ** 2 + (to_b * b_y + to_c * c_y) ** 2) + 1e-9
+        flatness = 1 / steepness
         shade = line_shade * max(0.0, min(1.0, 1.5 - 3 * steepness * line_width))
         left, right = (
             max(0, math.ceil(min(a[0], b[0], c[0]) - 0.5)),
             min(width, int(max(a[0], b[0], c[0]) + 0.5)),
         )
-        top, bottom = (
-            max(0, math.ceil(min(a[1], b[1], c[1]) - 0.5)),
-            min(height, int(max(a[1], b[1], c[1]) + 0.5)),
-        )
         for y in range(top, bottom):
             for x in range(left, right):
-                dx, dy = x + 0.5 - a[0], y + 0.5 - a[1]
+                dx, dy = x + 0.5 - a[0], first_row + y + 0.5 - a[1]
                 wb, wc = dx * b_x + dy * b_y, dx * c_x + dy * c_y
                 wa = 1 - wb - wc
                 if min(wa, wb, wc) < -1e-9:
@@ -54,7 +54,7 @@ def fill(
                 if depth < depths[y, x]:
                     depths[y, x] = depth
                     level = wa * a[3] + wb * b[3] + wc * c[3]
-                    away = abs(level - math.floor(level + 0.5)) / steepness
+                    away = abs(level - math.floor(level + 0.5)) * flatness
                     light = 1 - shade * max(0.0, min(1.0, 0.5 * line_width + 0.5 - away))
                     red = int(light * (wa * a[4] + wb * b[4] + wc * c[4]) + 0.5)
                     green = int(light * (wa * a[5] + wb * b[5] + wc * c[5]) + 0.5)

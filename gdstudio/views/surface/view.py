@@ -25,7 +25,11 @@ class SurfaceView(GroundView):
         self.terrain = TerrainLayer(terrain)
 
     def still_key(self, frame: Frame) -> Hashable:
-        return super().still_key(frame), frame.maps.basins
+        stage = frame.stage
+        starts = (
+            np.array(list(stage.starts.values())).tobytes() * stage.landscape.plane.is_slice
+        )  # kept in sight
+        return super().still_key(frame), frame.look.camera, frame.maps.basins, starts
 
     def project(self, positions: Floats) -> Floats:
         return self._projection.pixels(np.clip(positions, [-9, -9, LOWEST], [9, 9, HIGHEST]))
@@ -62,4 +66,3 @@ class SurfaceView(GroundView):
         axes.draw_labels(painter)
         self.lettering = axes.lettering
         painter.restore()
-        self.draw_futures(painter, frame, style)
