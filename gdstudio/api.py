@@ -8,14 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import Progress
+from gdstudio.errors import InputError, check_among
 from gdstudio.i18n import LANGUAGES, _, speaking
 from gdstudio.numerals import read_size
 from gdstudio.output import formats
-from gdstudio.output.options import Options, read_build
-from gdstudio.problems.table.read import unheard
-from gdstudio.scene import file
+from gdstudio.output.options import MAP_SIZE, Options, read_build
+from gdstudio.progress import Progress, unheard
+from gdstudio.scene import writing
 from gdstudio.scene.checks import check_within
 from gdstudio.scene.file import is_scene_file
 from gdstudio.scene.lecture import Lecture
@@ -129,7 +128,9 @@ def _computed(scene: Scene) -> Result:
     return Result(done.scene, done.problem, done.start, done.epsilon, done.runs)
 
 
-def basins(result: results.Result, size: int = 512, *, run: int = 1, progress: Progress = unheard) -> Basins:
+def basins(
+    result: results.Result, size: int = MAP_SIZE, *, run: int = 1, progress: Progress = unheard
+) -> Basins:
     """Start a run, by its number from 1, from every point of a `size` by `size` grid over the range."""
     check_within("run", typed(_plain(run), int, "run"), 1, len(_whole(result).runs))
     plane = choose_plane(result, result.scene.view.slice)
@@ -197,10 +198,8 @@ def export(
     wishes = export_options(
         **{key: value for key, value in options.items() if key not in ("result", "path", "lang")}
     )
-    if lang not in (None, *LANGUAGES):
-        raise InputError(
-            f"{_('There is no language {name}.').format(name=quote(lang))} {suggest(str(lang), LANGUAGES)}"
-        )
+    if lang is not None:
+        check_among(_("There is no language {name}."), lang, LANGUAGES)
     with speaking(lang):
         if isinstance(result, str | os.PathLike) and (lecture := open_lecture(result)):
             return formats.export_lecture(lecture, Path(path), wishes)[0]
@@ -211,7 +210,7 @@ def save(result: results.Result, path: Source) -> Path:
     """Write the scene that gave `result`, as a `.toml` file that the window and the command line open."""
     if not is_scene_file(Path(path)):
         raise InputError(_("A scene file's name ends in .toml."))
-    file.save(_whole(result).scene, Path(path))
+    writing.save(_whole(result).scene, Path(path))
     return Path(path)
 
 

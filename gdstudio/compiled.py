@@ -28,13 +28,13 @@ class _Cache(FunctionCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
+            return self._load_overload(signature, context)  # type: ignore[no-untyped-call]
 
 
 def entry(function: _Function) -> _Function:
     """A loop that Python calls. It is compiled once and kept on disk."""
     loop: Any = numba.njit(**_OPTIONS)(function)
-    loop._cache = _Cache(function)
+    loop._cache = _Cache(function)  # type: ignore[no-untyped-call]
     return cast(_Function, loop)
 
 

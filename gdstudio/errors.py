@@ -45,3 +45,9 @@ def suggest(word: str, choices: Iterable[str]) -> str:
 
 def out_of_memory() -> str:
     return _("There is not enough memory for this. Take fewer steps, rows or pixels.")
+
+
+def check_among(message: str, name: str, known: Iterable[str]) -> None:
+    """`message` has a place for the {name}."""
+    if name not in (choices := list(known)):
+        raise InputError(f"{message.format(name=quote(name))} {suggest(str(name), choices)}")

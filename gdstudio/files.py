@@ -5,7 +5,7 @@ import io
 import os
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -13,9 +13,6 @@ from typing import BinaryIO, Self
 from gdstudio import limits
 from gdstudio.errors import InputError, quote
 from gdstudio.i18n import _
-
-Progress = Callable[[float], None]
-"""Told the share of some work that is done. It may raise, to cancel."""
 
 # A table has too few letters to tell rarer encodings apart: allowed all, chardet takes £ for Thai.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")

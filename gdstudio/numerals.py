@@ -72,9 +72,8 @@ def decimal_parts(number: float, digits: int) -> tuple[str, int | None]:
         mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""
     if exponent:
         mantissa = {"1": "", "-1": "-"}.get(mantissa, mantissa + "×") + "10"
-    return mantissa.replace("-", "−").replace("inf", "∞").replace("nan", "NaN"), int(
-        exponent
-    ) if exponent else None
+    power = int(exponent) if exponent else None
+    return mantissa.replace("-", "−").replace("inf", "∞").replace("nan", "NaN"), power
 
 
 def show(number: float, digits: int = 4) -> str:
@@ -102,3 +101,7 @@ def round_numbers(top: float, marks: tuple[float, ...], decades: int) -> Floats:
 def round_to_scale(number: float, scale: float) -> float:
     """`number` rounded to the decimal place of `scale`."""
     return round(float(number), -math.floor(math.log10(scale))) + 0.0
+
+
+def listed(numbers: Iterable[float] | None) -> str:
+    return ", ".join(editable(number) for number in numbers or ())

@@ -3,11 +3,11 @@
 New texts get an empty translation, which fails the tests until it is filled in.
 """
 
+import ast
 from collections.abc import Iterator
 from pathlib import Path
 
 import polib
-from babel.messages.extract import extract_from_dir
 
 from gdstudio.scene.course import course_texts
 from gdstudio.scene.presets import presets
@@ -17,12 +17,17 @@ CATALOG = ROOT / "assets" / "locale" / "zh.po"
 
 
 def texts() -> Iterator[tuple[str, str, str]]:
-    """Each with its plural, if it has one, and the file that it comes from."""
-    for name, _line, found, *_rest in extract_from_dir(
-        ROOT / "gdstudio", keywords={"_": None, "N_": None, "ngettext": (1, 2)}
-    ):
-        singular, plural = (found, "") if isinstance(found, str) else found[:2]
-        yield singular, plural, Path(name).as_posix()
+    """Each with its plural, if it has one, and the file that it comes from. Babel would miss those in f-strings."""
+    for path in sorted((ROOT / "gdstudio").rglob("*.py")):
+        calls = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
+        for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
+            words = [each.value for each in call.args[:2] if isinstance(each, ast.Constant)]
+            if ast.unparse(call.func) in ("_", "N_", "ngettext") and words:
+                yield (
+                    str(words[0]),
+                    str(words[1]) if words[1:] else "",
+                    path.relative_to(ROOT / "gdstudio").as_posix(),
+                )
     for kind in ("functions", "datasets"):
         for preset in presets(kind).values():
             labels = [run["label"] for run in preset.statement.get("runs", ()) if "label" in run]

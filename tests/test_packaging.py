@@ -48,13 +48,16 @@ def test_the_manuals_examples_run_and_its_links_lead_somewhere(page, tmp_path, m
     text = page.read_text(encoding="utf-8")
     for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if language == "toml":
-            (tmp_path / "scene.toml").write_text(code, encoding="utf-8")
-            assert main(["run", "scene.toml"]) == 0
+            name = "lecture.toml" if "[[scenes]]" in code else "scene.toml"
+            (tmp_path / name).write_text(code, encoding="utf-8")
+            assert main(["run", name]) == 0
         elif language == "python":
             exec(re.sub(r"gdstudio\.show\(.*", "", code), {})
         elif language == "sh":
             for line in re.findall(
-                r"^(?:gdstudio|python3 packaging/bootstrap.py) ((?:run|export|list).*)", code, re.MULTILINE
+                r"^(?:gdstudio|python3 packaging/bootstrap.py) ((?:run|export|basins|sweep|list).*)",
+                code,
+                re.MULTILINE,
             ):
                 assert main(shlex.split(line, comments=True)) == 0
     for target in re.findall(r"\]\((?!http)([^)#]+)", text):

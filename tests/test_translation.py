@@ -80,7 +80,7 @@ def test_every_text_is_translated_and_keeps_its_fields():
 
 def test_our_own_fonts_have_every_character():
     faces = [QRawFont(str(path), 12) for path in (ROOT / "assets" / "fonts").glob("*.?tf")]
-    used = set("".join(entry.msgstr or entry.msgstr_plural[0] for entry in CHINESE)) - {"\n"}
+    used = set("".join(entry.msgstr + entry.msgstr_plural.get(0, "") for entry in CHINESE)) - {"\n"}
     assert {each for each in used if not any(face.supportsCharacter(ord(each)) for face in faces)} == set()
 
 

@@ -42,7 +42,8 @@ def main(arguments: Sequence[str] | None = None, opens_anyway: bool = False) -> 
         print(f"gdstudio: {error}", file=sys.stderr)
         return _BAD_INPUT
     except MemoryError:
-        print("gdstudio: " + out_of_memory(), file=sys.stderr)
+        with i18n.speaking(language):
+            print("gdstudio: " + out_of_memory(), file=sys.stderr)
         return _BAD_INPUT
     except OSError as error:  # the reader, such as `head`, has had enough
         if error.errno not in (errno.EPIPE, errno.EINVAL if os.name == "nt" else errno.EPIPE):

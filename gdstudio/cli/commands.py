@@ -14,10 +14,11 @@ from gdstudio.cli.parser import EXPORT_KEYS, LOOK_KEYS
 from gdstudio.engine.methods import METHODS
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import InputError
-from gdstudio.files import Drafts, Progress, write_file
+from gdstudio.files import Drafts, write_file
 from gdstudio.i18n import _
 from gdstudio.output import formats, map_numbers
 from gdstudio.output.options import Options
+from gdstudio.progress import Progress
 from gdstudio.scene.course import lessons
 from gdstudio.scene.edits import with_look
 from gdstudio.scene.file import is_scene_file
@@ -84,7 +85,10 @@ def _export(given: Given) -> None:
 
 
 def _check_ending(path: Path, numbers: str) -> None:
-    if path.suffix.lower() not in (numbers, ".png", ".svg", ".pdf", ".gif", ".mp4", ".pptx"):
+    if path.suffix.lower() not in (
+        numbers,
+        *(suffix for suffix, each in formats.FORMATS.items() if not each.excerpt),
+    ):
         raise InputError(
             _("The file's name must end in {numbers}, or as a picture's does, such as .png.").format(
                 numbers=numbers

@@ -10,7 +10,7 @@ from gdstudio.errors import InputError, quote
 from gdstudio.i18n import LANGUAGES, _
 from gdstudio.numerals import read_number, read_numbers, read_size, read_whole_number
 from gdstudio.output import formats
-from gdstudio.output.options import PRESETS, THEMES
+from gdstudio.output.options import MAP_SIZE, PRESETS, THEMES
 from gdstudio.scene.model import PHASES, ViewName
 
 LOOK_KEYS = ("clock", "slice", "log_loss", "gradient_field", "selected", "phase", "curvature", "quantity")
@@ -153,7 +153,7 @@ def _add_export_options(parser: _Parser, command: str) -> None:
             metavar="N",
             dest="map_size",
             type=whole,
-            default=512,
+            default=MAP_SIZE,
             help=_("the starts along each side; 512 by default"),
         )
     add("--view", metavar="NAME[,NAME]", type=_names, help=", ".join(get_args(ViewName)))

@@ -1,7 +1,7 @@
 """A rule for one coordinate, as nodes of a graph."""
 
-from gdstudio.expr.functions import lower
 from gdstudio.expr.graph import Graph, Node
+from gdstudio.expr.lower import lower
 from gdstudio.expr.rule import Rule
 
 

@@ -3,19 +3,22 @@
 import os
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
 from gdstudio.engine import wiring
-from gdstudio.engine.descent import Pack, is_far_above, last_tenth
+from gdstudio.engine.descent import is_far_above, last_tenth
+from gdstudio.engine.pack import STATUS_OF_CODE, Pack
 from gdstudio.engine.plan import Plan
-from gdstudio.files import Progress
+from gdstudio.progress import Progress, in_turn, unheard
 
 TILE = 264
 """Runs that go in step. With a power of two, their registers would share lines of the cache."""
-STATUSES = np.array(["running", "converged", "step-limit", "diverged"])
+STATUSES = np.array([status.value for _code, status in sorted(STATUS_OF_CODE.items())])
+_MOST_DRAWS = 20_000_000  # of rows and of noise, that are held at once
 _PATIENCE = 0.01  # seconds between looks at the progress
 
 
@@ -74,12 +77,25 @@ def _drive_all(pack: Pack, own: dict[int, Floats], count: int, progress: Progres
     return Outcomes(outcomes[:, 0], outcomes[:, 1], ends)
 
 
+def _drive_by_tiles(plan: Plan, starts: Floats, step_sizes: Floats, progress: Progress) -> Outcomes:
+    """On one core, with the batches and the noise drawn as they are needed."""
+    packs = []
+    for first, part in in_turn(range(0, len(starts), TILE), progress):
+        tile = slice(first, first + TILE)
+        pack = Pack(plan, step_sizes[tile], None if plan.origin else starts[tile])
+        while not pack.finished:
+            part(pack.done / (plan.steps + 1))
+            pack.advance()
+        packs.append((pack.codes, pack.steps, pack.ends))
+    return Outcomes(*map(np.concatenate, zip(*packs, strict=True)))
+
+
 @np.errstate(all="ignore")
 def _mark_exploded(
     plan: Plan, outcomes: Outcomes, starts: Floats, step_sizes: Floats, progress: Progress
 ) -> None:
     """As for a recorded run. Few end far above their start, so those few are run again and watched."""
-    problem, sign = plan.problem, -1 if plan.maximize else 1
+    problem, sign = plan.problem, plan.sign
     runs = np.flatnonzero(outcomes.codes == wiring.STEP_LIMIT)
     if not len(runs):
         return
@@ -89,15 +105,13 @@ def _mark_exploded(
     for some in np.array_split(np.flatnonzero(suspect), 1 + suspect.sum() // 4_096) if suspect.any() else ():
         pack = Pack(plan, step_sizes[runs[some]], None if plan.origin else starts[runs[some]])
         for step in range(plan.steps + 1 - last_tenth(plan.steps), plan.steps):
-            while pack.done < step and not pack.finished:
-                progress(1.0)
-                pack.advance(step)
+            pack.run_to(step, partial(progress, 1.0))
             lowest[some] = np.fmin(lowest[some], sign * problem.loss(pack.ends))
     outcomes.codes[runs[suspect & is_far_above(plan, firsts, lowest)]] = wiring.DIVERGED
 
 
 def run_crowd(
-    plan: Plan, starts: Floats | None, step_sizes: Floats | None, progress: Progress = lambda share: None
+    plan: Plan, starts: Floats | None, step_sizes: Floats | None, progress: Progress = unheard
 ) -> Outcomes:
     """Neighbours should take about as long as each other. From starts of their own, forks have no past."""
     plan = plan if starts is None else replace(plan, origin=None)
@@ -107,13 +121,11 @@ def run_crowd(
         pack.advance()
     own = pack.own_values(starts, step_sizes)
     count = len(next(iter(own.values())))
-    outcomes = _drive_all(pack, own, count, progress)
-    starts = np.broadcast_to(plan.start if starts is None else starts, outcomes.ends.shape)
-    _mark_exploded(
-        plan,
-        outcomes,
-        starts,
-        np.broadcast_to(plan.lr if step_sizes is None else step_sizes, count),
-        progress,
-    )
+    starts = np.broadcast_to(plan.start if starts is None else starts, (count, plan.problem.size))
+    step_sizes = np.broadcast_to(plan.lr if step_sizes is None else step_sizes, count)
+    if plan.steps * ((plan.batch or 0) + bool(plan.noise) * plan.problem.size) > _MOST_DRAWS:
+        outcomes = _drive_by_tiles(plan, starts, step_sizes, progress)
+    else:
+        outcomes = _drive_all(pack, own, count, progress)
+    _mark_exploded(plan, outcomes, starts, step_sizes, progress)
     return outcomes

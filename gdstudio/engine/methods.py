@@ -21,6 +21,8 @@ class Parameter:
     below: float = math.inf
     """Values run from 0 up to, but not including, this."""
     written: str = ""
+    role: Literal["momentum", "decay", "guard"] | None = None
+    """What the diagnoses, the sweep and the panel may take it for."""
 
     @property
     def symbol(self) -> str:
@@ -63,6 +65,7 @@ class Method:
     found: str = ""
     """How a step function comes by `p`, for the reader. `Compiled.columns` has the names."""
     found_how: str = ""
+    title_on_all_rows: str = ""
 
     @cached_property
     def rule(self) -> Rule:
@@ -77,24 +80,31 @@ class Method:
     def has_step_size(self) -> bool:
         return self.lr_unit != "trial" and self.rule.reads("lr")
 
+    def keys_for(self, role: str) -> list[str]:
+        return [each.key for each in self.parameters if each.role == role]
+
     def works_like(self, other: "Method") -> bool:
         return (self.rule, self.search) == (other.rule, other.search)
 
 
-def _memory(key: str, title: str, hint: str, default: float, top: float = 0.999) -> Parameter:
-    return Parameter(key, title, hint, default, (0.0, top), below=1.0)
+def _memory(key: str, title: str, hint: str, default: float) -> Parameter:
+    return Parameter(key, title, hint, default, (0.0, 0.999), below=1.0)
+
+
+def _momentum(key: str, title: str) -> Parameter:
+    hint = N_("The share of its velocity that the ball keeps at each step.")
+    return Parameter(key, title, hint, 0.9, (0.0, 0.99), below=1.0, role="momentum")
 
 
 def _guard(default: float) -> Parameter:
     hint = N_("Keeps the divisor away from zero. It is not the stop distance ε.")
-    return Parameter("eps", N_("Divisor guard"), hint, default, (1e-12, 1.0), logarithmic=True)
+    return Parameter("eps", N_("Divisor guard"), hint, default, (1e-12, 1.0), logarithmic=True, role="guard")
 
 
-_KEEPS_SPEED = N_("The share of its velocity that the ball keeps at each step.")
 _KEEPS_SQUARES = N_("How long the average of the squared gradient remembers.")
-_BETA = _memory("beta", N_("Momentum β"), _KEEPS_SPEED, 0.9, 0.99)
+_BETA = _momentum("beta", N_("Momentum β"))
 _ADAM_KEYS = (
-    _memory("beta1", N_("Momentum β₁"), _KEEPS_SPEED, 0.9, 0.99),
+    _momentum("beta1", N_("Momentum β₁")),
     _memory("beta2", N_("Memory β₂"), _KEEPS_SQUARES, 0.999),
     _guard(1e-8),
 )
@@ -105,6 +115,7 @@ _DECAY = Parameter(
     0.01,
     (1e-4, 1.0),
     True,
+    role="decay",
 )
 NOISE = Parameter(
     "noise",
@@ -126,7 +137,13 @@ _CORRECTED_MOMENTS = f"""{_MOMENTS}
 """
 
 _ALL = (
-    Method("gd", N_("Gradient descent"), N_("Steps straight downhill, in proportion to the slope."), _PLAIN),
+    Method(
+        "gd",
+        N_("Gradient descent"),
+        N_("Steps straight downhill, in proportion to the slope."),
+        _PLAIN,
+        title_on_all_rows=N_("Batch gradient descent"),
+    ),
     Method("sgd", N_("Stochastic descent"), N_("Plain descent on one row at a time."), _PLAIN, batch=1),
     Method(
         "minibatch", N_("Mini-batch descent"), N_("Plain descent on a few rows at a time."), _PLAIN, batch=32

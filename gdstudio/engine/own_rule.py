@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import Literal
 
 from gdstudio import limits
 from gdstudio.engine.anatomy import anatomy_of
@@ -19,6 +20,7 @@ OWN_SUMMARY = N_("Equations of your own, which you can edit while they run.")
 
 _RUN_KEYS = ("method", "rule", "batch", "schedule", "noise", "label", "color", "start", "fork", "parameters")
 _BUILT_IN = {each.key: each for method in METHODS.values() for each in method.parameters if each.key != "rho"}
+_ROLES: dict[str, Literal["momentum", "decay"]] = {"mu": "momentum", "lambda": "decay"}
 _MEMORIES = ("beta", "mu", "gamma", "rho", "momentum", "decay_rate", "alpha")
 
 
@@ -29,7 +31,15 @@ def _parameter(key: str, default: float | None) -> Parameter:
         value = 0.9 if key.rstrip("0123456789") in _MEMORIES else 0.0 if key == "lambda" else 0.5
         # α is the step size's letter everywhere in the window.
         title = "α′" if key == "alpha" else as_text(symbol(key))
-        usual = Parameter(key, title, N_("A parameter of your rule."), value, (0.0, 1.0), written=title)
+        usual = Parameter(
+            key,
+            title,
+            N_("A parameter of your rule."),
+            value,
+            (0.0, 1.0),
+            written=title,
+            role=_ROLES.get(key),
+        )
     if default is None:
         return usual
     low, high = usual.slider

@@ -42,6 +42,11 @@ class Plan:
     shuffle: bool = True
     origin: "Origin | None" = None
 
+    @property
+    def sign(self) -> int:
+        """J times this is what is descended."""
+        return -1 if self.maximize else 1
+
 
 class Origin(NamedTuple):
     """A fork walks as `plan` does up to `step`."""

@@ -14,8 +14,8 @@ from gdstudio.engine.methods import Search
 from gdstudio.engine.plan import Plan
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.expr.derive import derive
-from gdstudio.expr.functions import lower
 from gdstudio.expr.graph import Graph, Instruction, Node, Op
+from gdstudio.expr.lower import lower
 from gdstudio.problems.formula import Formula
 
 
@@ -186,13 +186,28 @@ class _Builder:
         if self.formula:
             moves[:0] = zip(self.inputs(wiring.PREVIOUS), theta, strict=True)
         self.scalars[wiring.NEXT_CHECK] = self.input(0)
+        before_gradient = [] if self.formula else [*probe, factor]
+        return self._assemble(
+            self._sections(lr, before_gradient, before_search, each_step, at_trial), moves, lr
+        )
+
+    def _sections(
+        self,
+        lr: Node,
+        before_gradient: list[Node],
+        before_search: list[Node],
+        each_step: list[Node],
+        at_trial: list[Node],
+    ) -> list[list[Instruction]]:
+        """In the order of their numbers in `wiring`. Each leaves out what those before it have computed."""
+        graph = self.graph
         fixed = {lr, *graph.constants}
         for _op, node, a, b in graph.tape(each_step):
             if a in fixed and b in fixed:
                 fixed.add(node)
         needs = [
             fixed,
-            [] if self.formula else [*probe, factor],
+            before_gradient,
             before_search,
             each_step,
             [self.scalars[wiring.UNSETTLED]],
@@ -203,7 +218,7 @@ class _Builder:
         sections.append(graph.tape(at_trial, sections[wiring.SETUP]))
         named = (node for nodes in self.named.values() for node in nodes)
         sections.append(graph.tape(named, [line for section in sections[: wiring.CHECK] for line in section]))
-        return self._assemble(sections, moves, lr)
+        return sections
 
     def _assemble(
         self, sections: list[list[Instruction]], moves: list[tuple[Node, Node]], lr: Node
@@ -231,7 +246,7 @@ class _Builder:
             moves=np.array(moves),
             watched=np.array(watched),
             search=int(plan.method.search),
-            sign=-1.0 if plan.maximize else 1.0,
+            sign=float(plan.sign),
             epsilon=float(plan.stop.epsilon),
             steps=plan.steps,
             detailed=False,

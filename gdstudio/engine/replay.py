@@ -9,17 +9,17 @@ from collections.abc import Iterator
 
 from gdstudio.arrays import Floats
 from gdstudio.caches import remembered
-from gdstudio.engine.descent import Descent
+from gdstudio.engine.pack import Pack
 from gdstudio.engine.plan import Trace
 
 Block = dict[str, Floats]
 """By name, a row for each step and a column for each coordinate. `Compiled.columns` lists the names."""
 
 
-@remembered(12)
+@remembered(12, holds_runs=True)
 def _block(trace: Trace, index: int) -> tuple[int, Block]:
     first = trace.marks[index].step
-    record = Descent.again(trace, index) if trace.details is None else trace.details[first:]
+    record = Pack.again(trace, index) if trace.details is None else trace.details[first:]
     return first, {name: record[:, columns] for name, columns in trace.columns.items()}
 
 

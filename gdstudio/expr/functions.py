@@ -1,12 +1,11 @@
 """The names that a formula may use, and what they mean."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 
 from gdstudio.expr.graph import Graph, Node, Op
-from gdstudio.expr.tree import Call, Name, Number, Power, Product, Quotient, Sum, Tree
 
 
 @dataclass(frozen=True)
@@ -47,31 +46,3 @@ FUNCTIONS: dict[str, Function] = {
 SYNONYMS = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "sgn": "sign", "√": "sqrt", "∛": "cbrt"}
 INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan"}
 CONSTANTS = {"e": math.e, "π": math.pi}
-
-
-def lower(tree: Tree, graph: Graph, names: Mapping[str, Node]) -> Node:
-    """Add the tree's operations to the graph, with `names` giving each variable's node."""
-
-    def node(tree: Tree) -> Node:
-        match tree:
-            case Name(name):
-                return names[name] if name in names else graph.constant(CONSTANTS[name])
-            case Number(value):
-                return graph.constant(value)
-            case Product(factors):
-                return reduce(graph.mul, map(node, factors))
-            case Sum(terms):
-                total = graph.zero
-                for sign, term in terms:
-                    total = (graph.add if sign > 0 else graph.sub)(total, node(term))
-                return total
-            case Quotient(top, bottom):
-                return graph.div(node(top), node(bottom))
-            case Power(Name("e"), exponent):
-                return graph.apply(Op.EXP, node(exponent))
-            case Power(base, exponent):
-                return graph.power(node(base), node(exponent))
-            case Call(function, arguments):
-                return FUNCTIONS[function].build(graph, *map(node, arguments))
-
-    return node(tree)

@@ -117,10 +117,10 @@ class Writer:
         if not isinstance(tree, Sum):
             return [self.write(tree)]
         (sign, first), *others = tree.terms
-        opening = self.write(first) if sign > 0 and not isinstance(first, Sum) else self._operand(first)
+        opening = self.write(first) if sign > 0 and not isinstance(first, Sum) else self._tight(first)
         return [
             (Glyphs("−"), *opening) if sign < 0 else opening,
-            *((_SIGNS[sign], *self._operand(term)) for sign, term in others),
+            *((_SIGNS[sign], *self._tight(term)) for sign, term in others),
         ]
 
     def write(self, tree: Tree) -> Math:
@@ -136,7 +136,7 @@ class Writer:
             case Quotient(top, bottom) if self.stacked:
                 return (Fraction(self.write(top), self.write(bottom)),)
             case Quotient(top, bottom):
-                return (*self._operand(top), Glyphs("/", "operator"), *self._tight(bottom, Product, Quotient))
+                return (*self._tight(top), Glyphs("/", "operator"), *self._tight(bottom, Product, Quotient))
             case Power(base, exponent) | Call("pow", (base, exponent)):
                 return (*self._base(base), Script(Writer(self.spell, False).write(exponent), True))
             case Call("log", (argument, base)):
@@ -154,9 +154,6 @@ class Writer:
     def _tight(self, tree: Tree, *loose: type) -> Math:
         math = self.write(tree)
         return (Fenced(math),) if isinstance(tree, (Sum, *loose)) or _first_letter(math) == "−" else math
-
-    def _operand(self, tree: Tree) -> Math:
-        return self._tight(tree)
 
     def _base(self, tree: Tree) -> Math:
         math = self._tight(tree, Product, Quotient, Power)

@@ -150,7 +150,10 @@ class _Reader:
         self.free: dict[str, None] = {}
         self.first: dict[str, Tree] = {}
         self.defaults: dict[str, float] = {}
-        self.moved = self.used_gradient = False
+        self.indices: dict[str, int | None] = {}
+        self.aliases: dict[str, str] = {}
+        self.now: dict[str, int] = {}
+        self.moved = self.used_gradient = self.redefines_g = False
 
     def fault(self, reason: str, name: str | None = None) -> FormulaError:
         """At `name` in the current statement, or at its start."""
@@ -195,6 +198,11 @@ class _Reader:
             elif each not in starts and not _only_counts(each):
                 equations.append(each)
         self.statements, self.indices = equations, {each.name: each.index for each in equations}
+        self._find_aliases(equations)
+        return starts
+
+    def _find_aliases(self, equations: list[_Statement]) -> None:
+        """Which of a paper's letters are θ, g, t and α, and which time is the present."""
         reads = [_split_index(name) for each in equations for name in names_in(each.tree)]
         unset = {stem for stem, _index in reads} - set(self.indices)
         position = next((name for name in _POSITIONS if name in self.indices), None)
@@ -211,7 +219,6 @@ class _Reader:
             for stem, index in reads
             if index is not None
         }
-        return starts
 
     def _ends_by_taking_d(self, position: str) -> bool:
         moves = [each.tree for each in self.statements if each.name == position]

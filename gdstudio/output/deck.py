@@ -1,7 +1,7 @@
 """A 16:9 PowerPoint deck, with titles, captions and notes that can be edited."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, BinaryIO, NamedTuple
 
@@ -12,10 +12,10 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
 from pptx.util import Inches, Pt
 
-from gdstudio.files import Progress
 from gdstudio.output.movie import write_mp4
 from gdstudio.output.shoot import Reel, Shot
 from gdstudio.output.still import png_of
+from gdstudio.progress import Progress, in_turn
 from gdstudio.views.style import Style
 
 FPS = 30
@@ -128,16 +128,13 @@ def _add_slide(deck: Any, slide: Slide, progress: Progress) -> None:
                 run.font.size = Pt(20 if len(slide.caption) < 200 else 16)
 
 
-def write_deck(slides: Sequence[Slide], title: str, file: BinaryIO, progress: Progress) -> None:
-    deck, done = _blank_deck(slides[0].shot.page.design.style, title), 0
-    weights = [_MOVIE_WEIGHT if slide.reel else 1 for slide in slides]
-    for slide, weight in zip(slides, weights, strict=True):
+def paced(slides: Sequence[Slide], progress: Progress) -> Iterator[tuple[Slide, Progress]]:
+    return in_turn(slides, progress, [_MOVIE_WEIGHT if slide.reel else 1 for slide in slides])
 
-        def part(share: float, done: int = done, weight: int = weight) -> None:
-            progress((done + share * weight) / sum(weights))
 
-        part(0)
-        _add_slide(deck, slide, part)
+def write_deck(slides: Iterable[tuple[Slide, Progress]], style: Style, title: str, file: BinaryIO) -> None:
+    deck = _blank_deck(style, title)
+    for slide, progress in slides:
+        _add_slide(deck, slide, progress)
         slide.shot.page.rest()
-        done += weight
     deck.save(file)

@@ -1,29 +1,34 @@
 """A lecture as slides: one for each click."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import BinaryIO
 
 from gdstudio.errors import printable
-from gdstudio.files import Progress
-from gdstudio.output.deck import FPS, Slide, picture_size
+from gdstudio.output.deck import FPS, Slide, paced, picture_size, write_deck
 from gdstudio.output.options import Options
-from gdstudio.output.shoot import Shoot, Shot
+from gdstudio.output.shoot import Shoot, Shot, ensure_application
+from gdstudio.output.still import write_pdf
+from gdstudio.progress import Progress, in_turn
 from gdstudio.scene.edits import with_look
 from gdstudio.scene.lecture import Lecture, beats_of
 from gdstudio.scene.model import Scene
 from gdstudio.study.compute import compute
 from gdstudio.study.maps import Maps
 from gdstudio.study.titles import scene_title
+from gdstudio.views.style import STYLES
 
 _SECONDS = 5.0
 _WORTH_A_MOVIE = 4  # steps
 
 
-def _slides(scene: Scene, options: Options, as_deck: bool, progress: Progress) -> list[Slide]:
-    result = compute(scene, watch=lambda share, peek: progress(0))
+def _slides(scene: Scene, options: Options, as_deck: bool, check: Callable[[], None]) -> list[Slide]:
+    result = compute(scene, watch=lambda share, peek: check())
     shoot = Shoot(
         result,
         replace(options, views=None, build=None, phases=False, seconds=options.seconds or _SECONDS),
-        progress,
+        lambda share: check(),
     )
     clock, title, slides, before = shoot.stage.clock, scene_title(scene), [], None
     names = shoot.stage.panes(scene.view)
@@ -64,13 +69,18 @@ def _slides(scene: Scene, options: Options, as_deck: bool, progress: Progress) -
     return slides
 
 
-def slides_of_lecture(lecture: Lecture, options: Options, as_deck: bool, progress: Progress) -> list[Slide]:
+def write_lecture(
+    lecture: Lecture, options: Options, as_deck: bool, file: BinaryIO, progress: Progress
+) -> None:
     """In a deck the words are text boxes, and a click that plays some steps is a movie."""
-    slides: list[Slide] = []
-    for index, scene in enumerate(lecture.scenes):
 
-        def part(share: float, done: int = index) -> None:
-            progress((done + share) / len(lecture.scenes))
+    def slides() -> Iterator[tuple[Slide, Progress]]:
+        """A scene at a time, so that the runs of only one are in memory."""
+        for scene, part in in_turn(lecture.scenes, progress):
+            yield from paced(_slides(scene, options, as_deck, partial(part, 0)), part)
 
-        slides += _slides(scene, options, as_deck, part)
-    return slides
+    ensure_application()
+    if as_deck:
+        write_deck(slides(), STYLES[options.theme], printable(lecture.title), file)
+    else:
+        write_pdf((slide.shot for slide, _progress in slides()), options, printable(lecture.title), file)

@@ -9,8 +9,9 @@ from gdstudio.numerals import show
 from gdstudio.output.numbers import csv_cells, csv_header
 from gdstudio.study.basins import Basins
 from gdstudio.study.report import strict
-from gdstudio.study.result import Result, run_titles
+from gdstudio.study.result import Result
 from gdstudio.study.sweep import Sweep
+from gdstudio.study.titles import run_titles
 
 Sweeps = tuple[Sweep | None, ...]
 

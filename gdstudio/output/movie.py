@@ -9,9 +9,9 @@ import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PySide6.QtGui import QImage
 
-from gdstudio.files import Progress
 from gdstudio.output.page import Page
 from gdstudio.output.shoot import Reel
+from gdstudio.progress import Progress
 
 _BT709 = 1
 _H264 = {"preset": "superfast", "crf": "19", "x264-params": "ipratio=1.1"}

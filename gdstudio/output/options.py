@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gdstudio import limits
-from gdstudio.errors import InputError, quote, suggest
+from gdstudio.errors import InputError, check_among, quote
 from gdstudio.i18n import N_, _
 from gdstudio.numerals import plain_marks
 from gdstudio.scene.checks import check_within
 
 THEMES = ("light", "dark")
+MAP_SIZE = 512
 
 
 class Preset(NamedTuple):
@@ -49,16 +50,12 @@ class Options:
     seconds: float | None = None
     fps: float | None = None
     orbit: bool = False
-    map_size: int = 512
+    map_size: int = MAP_SIZE
     """The starts along each side of a basin map."""
 
     def __post_init__(self) -> None:
-        for value, choices in ((self.theme, THEMES), (self.preset, PRESETS)):
-            if value not in choices:
-                message = (
-                    _("There is no theme {name}.") if choices is THEMES else _("There is no preset {name}.")
-                )
-                raise InputError(f"{message.format(name=quote(value))} {suggest(str(value), choices)}")
+        check_among(_("There is no theme {name}."), self.theme, THEMES)
+        check_among(_("There is no preset {name}."), self.preset, PRESETS)
         for side in self.size or ():
             check_within("size", side, *limits.PICTURE_SIDE)
         for step in (self.step or 0, *(self.build or ())):
@@ -68,6 +65,14 @@ class Options:
         check_within("size", self.map_size, *limits.MAP_SIDE)
         if len(self.build or ()) * (4 if self.phases else 1) > limits.BUILD_PAGES:
             raise _too_many_pages()
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return self.size or PRESETS[self.preset].size
+
+    @property
+    def inches(self) -> float:
+        return PRESETS[self.preset].inches
 
     @property
     def length(self) -> float:

@@ -8,7 +8,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from gdstudio.scene.model import ViewName
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.views.board import arrange_page, make_view, naming_view, view_kind
 from gdstudio.views.key import Entry, draw_key, key_height
 from gdstudio.views.step import strip_height

@@ -1,19 +1,15 @@
 """What an export will hold, made by the code that will write it."""
 
-from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from gdstudio.files import Progress
-from gdstudio.output.formats import FORMATS, homework_steps, plan_movie
-from gdstudio.output.numbers import csv_lines, latex_tables
+from gdstudio.output.formats import FORMATS, plan_movie
 from gdstudio.output.options import Options
 from gdstudio.output.shoot import Shoot, Shot
+from gdstudio.progress import Progress
 from gdstudio.study.result import Result
-
-_LINES = 60
 
 
 class Glimpse(NamedTuple):
@@ -24,22 +20,15 @@ class Glimpse(NamedTuple):
 
 class Preview:
     def __init__(self, result: Result, suffix: str, options: Options, progress: Progress) -> None:
-        kind = FORMATS[suffix].kind
+        chosen = FORMATS[suffix]
         self._text, self._titles, self._reel = "", list[str](), None
         self._shots: list[Shot] = []
-        if suffix == ".csv":
-            lines = (
-                "".join(text for _share, text in islice(csv_lines(result), 3)).lstrip("\ufeff").splitlines()
-            )
-            self._text = "\n".join(lines[:_LINES]) + "\n…" * (
-                sum(run.steps + 1 for run in result.runs) >= _LINES
-            )
-        elif kind == "numbers":
-            self._text = latex_tables(result, homework_steps(options))
-        elif kind == "movie":
-            page, self._reel, _fps = plan_movie(Shoot(result, options, progress), suffix)
+        if chosen.excerpt:
+            self._text = chosen.excerpt(result, options)
+        elif chosen.film:
+            page, self._reel, _fps = plan_movie(Shoot(result, options, progress), chosen.film)
             self._shots = [Shot(page, self._reel[0])]
-        elif kind == "deck":
+        elif chosen.kind == "deck":
             from gdstudio.output.slides import slides_of  # loads the encoders
 
             slides = slides_of(Shoot(result, options, progress))

@@ -8,17 +8,18 @@ from typing import Any, NamedTuple, get_args
 from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
-from gdstudio.errors import InputError, printable, quote, suggest
-from gdstudio.files import Progress
+from gdstudio.errors import check_among, printable
 from gdstudio.i18n import _
 from gdstudio.output.options import PRESETS, Options
 from gdstudio.output.page import Design, Page
+from gdstudio.progress import Progress, unheard
 from gdstudio.scene.model import PHASES, Look, ViewName
+from gdstudio.study.frame import Frame
 from gdstudio.study.maps import MapOrder, Maps
 from gdstudio.study.pace import movie_times
 from gdstudio.study.quantities import quantities_of
 from gdstudio.study.result import Result
-from gdstudio.study.stage import Frame, stage_of
+from gdstudio.study.stage import stage_of
 from gdstudio.views.style import STYLES
 from gdstudio.views.surface.camera import camera_of
 from gdstudio.views.text import load_fonts
@@ -40,31 +41,26 @@ def ensure_application() -> None:
     load_fonts()
 
 
-def _refuse_unknown(message: str, name: str, known: Any) -> None:
-    if name not in known:
-        raise InputError(f"{message.format(name=quote(name))} {suggest(name, known)}")
-
-
 class Shoot:
     def __init__(
         self,
         result: Result,
         options: Options,
-        progress: Progress = lambda share: None,
+        progress: Progress = unheard,
         maps: Maps | None = None,
     ) -> None:
         """`maps` are used as they are, in place of new ones."""
         self.result, self.options, look = result, options, result.scene.view
         for name in options.views or ():
-            _refuse_unknown(_("There is no view {name}."), name, get_args(ViewName))
+            check_among(_("There is no view {name}."), name, get_args(ViewName))
         self.look = replace(look, views=tuple(dict.fromkeys(options.views))) if options.views else look
         self.stage = stage = stage_of(result, self.look)
         for name in options.views or ():
-            _refuse_unknown(_("This scene has no view {name}."), name, stage.possible_views)
+            check_among(_("This scene has no view {name}."), name, stage.possible_views)
         if stage.quantity and options.views:
-            _refuse_unknown(
+            check_among(
                 _("There is no quantity {name}."),
-                look.quantity.replace("theta", "θ"),
+                look.quantity_key,
                 quantities_of(stage.traces),
             )
         self.names = stage.views(self.look)
@@ -97,7 +93,7 @@ class Shoot:
         options, preset = self.options, PRESETS[self.options.preset]
         design: dict[str, Any] = {
             "names": self.names,
-            "size": options.size or preset.size,
+            "size": options.pixels,
             "style": STYLES[options.theme],
             "clear": options.transparent,
             "share": preset.share,

@@ -7,8 +7,7 @@ from gdstudio.output.deck import FPS, Slide, picture_size
 from gdstudio.output.shoot import Shoot, Shot
 from gdstudio.study.diagnosis.doctor import faults_of
 from gdstudio.study.handout import step_as_text
-from gdstudio.study.result import outcome_text
-from gdstudio.study.titles import scene_title
+from gdstudio.study.titles import outcome_text, scene_title
 from gdstudio.study.worked import phase_title, worked_step
 
 _STEPS_WORKED = (0, 1, 2)

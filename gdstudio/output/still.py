@@ -1,12 +1,12 @@
 """Pictures as PNG and PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
-from gdstudio.files import Progress
+from gdstudio.output.options import Options
 from gdstudio.output.shoot import Shot
 
 _POINTS = 72
@@ -29,8 +29,8 @@ def shot_as_png(shot: Shot, inches: float) -> bytes:
     return png_of(image)
 
 
-def write_pdf(shots: Sequence[Shot], inches: float, title: str, file: BinaryIO, progress: Progress) -> None:
-    buffer, (width, height) = QBuffer(), shots[0].page.design.size
+def write_pdf(shots: Iterable[Shot], options: Options, title: str, file: BinaryIO) -> None:
+    buffer, (width, height), inches = QBuffer(), options.pixels, options.inches
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer, points = QPdfWriter(buffer), round(inches * _POINTS)
     writer.setCreator("gdstudio")
@@ -43,7 +43,6 @@ def write_pdf(shots: Sequence[Shot], inches: float, title: str, file: BinaryIO, 
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         for index, (page, frame) in enumerate(shots):
-            progress(index / len(shots))
             if index:
                 writer.newPage()
             page.draw(painter, frame, max(writer.width() / width, writer.height() / height))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 from msgspec import Struct
 
 from gdstudio.arrays import frozen
+from gdstudio.caches import remembered
 from gdstudio.i18n import _
 from gdstudio.problems.sample import Sample, find_column
 from gdstudio.problems.table.model import Column, Table
@@ -21,7 +21,7 @@ class Recipe(Struct, frozen=True, omit_defaults=True):
     seed: int = 1
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def generate(recipe: Recipe) -> Table:
     """Points about y = 3 + 0.8x, or two classes about (3, 4) and (6, 6). The noise only scales the draws."""
     random = np.random.default_rng(recipe.seed)

@@ -42,17 +42,13 @@ def _reworded(scene: Scene, words: dict[str, str]) -> Scene:
     )
 
 
-def _dictionary() -> dict[str, str]:
-    """From the course's words in any language to those in the present one."""
-    return {
-        i18n.catalog_of(name).gettext(text): _(text)
-        for name in dict.fromkeys(("en", i18n.language))
-        for text in course_texts()
-    }
+def _dictionary(language: str) -> dict[str, str]:
+    """From the course's words in a language to those in the present one."""
+    return {i18n.catalog_of(language).gettext(text): _(text) for text in course_texts()}
 
 
 def lesson(name: str) -> Scene:
-    return _reworded(state(lessons()[name]), _dictionary())
+    return _reworded(state(lessons()[name]), _dictionary("en"))
 
 
 def course() -> Lecture:
@@ -61,6 +57,6 @@ def course() -> Lecture:
 
 def translated(lecture: Lecture, language: str) -> Lecture:
     """Whatever still has the course's own words in `language` gets them in the present one."""
-    words = {i18n.catalog_of(language).gettext(text): _(text) for text in course_texts()}
+    words = _dictionary(language)
     scenes = tuple(_reworded(scene, words) if scene.name in lessons() else scene for scene in lecture.scenes)
     return Lecture(scenes, words.get(lecture.title, lecture.title))

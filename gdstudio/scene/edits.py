@@ -30,6 +30,11 @@ def with_run(scene: Scene, index: int, **changes: Any) -> Scene:
     return replace(scene, runs=tuple(runs))
 
 
+def with_pinned_lr(scene: Scene, index: int, chosen: float) -> Scene:
+    """An α that was left out would be chosen afresh after the next edit, and hide that edit's effect."""
+    return with_run(scene, index, lr=scene.runs[index].lr or chosen)
+
+
 def with_parameter(scene: Scene, index: int, key: str, value: float | None) -> Scene:
     given = dict(scene.runs[index].parameters) | {key: value}
     return with_run(
@@ -185,3 +190,8 @@ def with_columns(scene: Scene, **changes: Any) -> Scene:
 
 def with_recipe(scene: Scene, recipe: Recipe) -> Scene:
     return with_problem(scene, table=generate(recipe), generate=recipe, range=None)
+
+
+def same_ground(one: Scene, other: Scene) -> bool:
+    """Whether both descend one landscape, from whatever start."""
+    return replace(one.problem, start=None, range=None) == replace(other.problem, start=None, range=None)

@@ -63,9 +63,8 @@ def read_stop(stop: int | str) -> tuple[float, Phase | None]:
     if not found:
         message = _("{text} is not a stop. Write a step, a step with its phase, or end: 0, 1:gradient, end.")
         raise InputError(message.format(text=quote(stop, 30)))
-    return math.inf if found[1] == "end" else float(found[1]), next(
-        (each for each in PHASES if each == found[2]), None
-    )
+    phase = next((each for each in PHASES if each == found[2]), None)
+    return math.inf if found[1] == "end" else float(found[1]), phase
 
 
 def beats_of(scene: Scene) -> list[Beat]:

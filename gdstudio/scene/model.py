@@ -93,6 +93,10 @@ class Look(Struct, frozen=True, omit_defaults=True):
     """Whether the steps still to come are shown, and the maps."""
     quantity: str = "gradient"
 
+    @property
+    def quantity_key(self) -> str:
+        return self.quantity.replace("theta", "θ")
+
     def selected_of(self, runs: int) -> int:
         """The selected run's index, where there are this many."""
         return min(self.selected, runs) - 1
@@ -127,6 +131,10 @@ class Scene(Struct, frozen=True, omit_defaults=True):
         method, data = self.runs[self.selected].definition, self.problem.table is not None
         own = (*["lr"] * method.has_step_size, *(each.key for each in method.parameters))
         return (*own, "noise", "epsilon", *(("batch", "normalize") if data else ("start",)))
+
+    @property
+    def usable_controls(self) -> tuple[str, ...]:
+        return tuple(key for key in self.controls if key in self.possible_controls)
 
     @property
     def colors(self) -> list[int]:

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import Progress
 from gdstudio.i18n import _
-from gdstudio.problems.table.read import Sheet, read_table, unheard
+from gdstudio.problems.table.read import Sheet, read_table
+from gdstudio.progress import Progress, unheard
 from gdstudio.scene.course import COURSE, course, lesson, lessons
 from gdstudio.scene.file import is_lecture_file, is_scene_file, load
 from gdstudio.scene.lecture import Lecture

@@ -17,7 +17,6 @@ from gdstudio import limits
 from gdstudio.assets_folder import ASSETS
 from gdstudio.engine.own_rule import OWN
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.numerals import plain_marks
 from gdstudio.problems.formula import Formula
@@ -27,8 +26,8 @@ from gdstudio.problems.table.read import (
     read_table,
     table_from_columns,
     table_from_data,
-    unheard,
 )
+from gdstudio.progress import Progress, unheard
 from gdstudio.scene.checks import check, check_recipe
 from gdstudio.scene.model import Camera, Fork, Look, ProblemSpec, Run, Scene
 from gdstudio.scene.presets import find_preset

@@ -11,16 +11,17 @@ from gdstudio.engine import wiring
 from gdstudio.engine.crowd import STATUSES, run_crowd
 from gdstudio.engine.plan import Plan
 from gdstudio.errors import InputError
-from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.problems.boxes import grid_over
 from gdstudio.problems.regression import Regression
+from gdstudio.progress import Progress, unheard
 from gdstudio.scene.checks import check_within
 from gdstudio.study.level_points import LevelPoints, level_points
 from gdstudio.study.plane import Plane
 
 ELSEWHERE, UNFINISHED, DIVERGED, UNDEFINED = -1, -2, -3, -4
 """The fates of starts that end at no level point in view."""
+_VISIBLE = 0.002  # of the starts
 _PATCH = 16  # starts that are neighbours take about as long, so they go together
 _NEAR, _NEAR_WITHOUT_STOPPING = 0.25, 0.02  # in half-widths of the box
 
@@ -62,6 +63,12 @@ class Basins:
         return self.plane.from_unit(self.points.units[: self.points.valleys])
 
     @cached_property
+    def reached(self) -> list[int]:
+        """The level points at which enough starts end to be seen."""
+        counts = np.bincount(self.valley[self.valley >= 0], minlength=len(self.points.units))
+        return list(map(int, np.flatnonzero(counts > _VISIBLE * self.valley.size)))
+
+    @cached_property
     def valley(self) -> Ints:
         """The number of the level point where each start ends, or its other fate."""
         converged, problem = self.codes == wiring.CONVERGED, self.plan.problem
@@ -89,7 +96,7 @@ def map_plan(plan: Plan, plane: Plane) -> Plan:
     return replace(plan, origin=None, start=tuple(plane.point(np.mean(plane.box, axis=1)).tolist()))
 
 
-def basins_of(plan: Plan, plane: Plane, size: int, progress: Progress = lambda share: None) -> Basins:
+def basins_of(plan: Plan, plane: Plane, size: int, progress: Progress = unheard) -> Basins:
     if len(plane.box) < 2:
         raise InputError(_("A basin map needs a function of two variables, and this has one."))
     check_within("size", size, *limits.MAP_SIDE)

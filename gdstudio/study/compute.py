@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 
+from gdstudio.caches import forget
 from gdstudio.engine.descent import Descent
 from gdstudio.engine.plan import Status
 from gdstudio.scene.model import Scene
 from gdstudio.study.planning import check_size, epsilon_of, plan_run, problem_of, start_of, stated_box
 from gdstudio.study.result import Result, RunResult
 
+_LARGE_RUN = 1_000_000  # numbers
 Watcher = Callable[[float, Callable[[], Result] | None], None]
 """Called between stretches of work with the share done and, once every run has begun, a way to get the
 result so far. It may raise, to cancel."""
@@ -27,6 +29,8 @@ def compute(
     for run in scene.runs:
         watch(0, None)
         plans.append(plan_run(scene, run, problem, start))
+    if scene.steps * (problem.size + 1) > _LARGE_RUN:
+        forget(only_runs=True)  # or every move of a slider would leave one behind
     descents = {plan: Descent(plan) for plan in plans if plan not in known}
 
     def result() -> Result:

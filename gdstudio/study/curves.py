@@ -29,6 +29,6 @@ def steps_worth_drawing(values: Floats) -> Ints:
     return extremes(values, np.unique(edges))
 
 
-@remembered(12)
+@remembered(12, holds_runs=True)
 def curve_of(trace: Trace) -> Ints:
     return steps_worth_drawing(trace.losses) if trace.measured is None else trace.measured

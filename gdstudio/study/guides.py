@@ -60,7 +60,7 @@ def quadratic_model(landscape: Landscape, theta: Floats, loss: float) -> Floats 
     return cut_to_box(starts[drawn], ends[drawn])[0]
 
 
-@remembered(4)
+@remembered(4, holds_runs=True)
 @np.errstate(all="ignore")
 def guides_of(trace: Trace, landscape: Landscape, step: int) -> Guides:
     maker, theta = trace.maker(step), trace.path[step]
@@ -78,6 +78,6 @@ def guides_of(trace: Trace, landscape: Landscape, step: int) -> Guides:
     if plan.batch and isinstance(plan.problem, Regression) and (batches := Batches.of(plan)):
         batch = batches.at(step)
         both = np.array([plan.problem.gradient(theta, batch[:_LARGEST_BATCH_DRAWN]), quick.gradient(theta)])
-        slopes = landscape.plane.along(both if plan.maximize else -both) / np.ptp(landscape.plane.box, axis=1)
+        slopes = landscape.plane.along(-plan.sign * both) / np.ptp(landscape.plane.box, axis=1)
         slopes = np.nan_to_num(slopes / np.linalg.norm(slopes, axis=1).max())
     return Guides(model, trials, batch, slopes)

@@ -9,7 +9,7 @@ from gdstudio.arrays import Floats, Ints
 from gdstudio.caches import remembered
 from gdstudio.problems.base import Problem
 from gdstudio.problems.boxes import Box, grid_over
-from gdstudio.study.diagnosis.ground import valleys_in
+from gdstudio.study.bottoms import valleys_in
 
 _SEEDS, _NEWTON_STEPS = 41, 40
 _MOST = 200

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from gdstudio.engine.plan import Plan
-from gdstudio.files import Progress
+from gdstudio.problems.base import Problem
+from gdstudio.progress import Progress, unheard
 from gdstudio.scene.model import Look
 from gdstudio.study.basins import Basins, basins_of, map_plan
 from gdstudio.study.plane import Plane
@@ -17,6 +18,11 @@ class Maps:
     sweeps: tuple[Sweep | None, ...] = ()
     """For each run; None where it has no α."""
     sweep_map: Sweep | None = None
+
+    def on(self, problem: Problem) -> "Maps":
+        """Without those of an earlier problem, which must not pass for this one's."""
+        plans = [each.plan for each in (self.basins, *self.sweeps, self.sweep_map) if each]
+        return self if all(plan.problem is problem for plan in plans) else Maps()
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class MapOrder:
             map_sweep_plan(chosen) if "sweep-map" in views and momentum_of(chosen) else None,
         )
 
-    def fill(self, size: int, known: Maps, progress: Progress = lambda share: None) -> Maps:
+    def fill(self, size: int, known: Maps, progress: Progress = unheard) -> Maps:
         """What is `known` already is not made again."""
         basins, sweep_map = known.basins, known.sweep_map
         sweeps = {each.plan: each for each in known.sweeps if each}

@@ -3,10 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from gdstudio import limits
+from gdstudio import i18n, limits
 from gdstudio.arrays import Point
 from gdstudio.caches import forget, remembered
 from gdstudio.engine.plan import Origin, Plan, StopRule
@@ -24,7 +25,12 @@ from gdstudio.study.tuning import plain_step_size, step_size
 
 _LARGE_SAMPLE = 200_000
 _formula = lru_cache(maxsize=16)(Formula)
-_sample = lru_cache(maxsize=1)(choose_sample)
+
+
+@lru_cache(maxsize=1)
+def _sample(_language: str, *choices: Any) -> Sample:
+    """Its notes are in words."""
+    return choose_sample(*choices)
 
 
 @remembered(2)
@@ -37,7 +43,9 @@ def _regression(sample: Sample, normalize: bool) -> Regression:
 def problem_of(spec: ProblemSpec) -> Problem:
     if spec.table is None:
         return _formula(spec.formula or "")
-    return _regression(_sample(spec.table, spec.features, spec.target, spec.model), spec.normalize)
+    return _regression(
+        _sample(i18n.language, spec.table, spec.features, spec.target, spec.model), spec.normalize
+    )
 
 
 def stated_box(spec: ProblemSpec, problem: Problem) -> Box | None:

@@ -65,7 +65,7 @@ def quantities_of(traces: Sequence[Trace]) -> dict[str, Quantity]:
     return quantities
 
 
-@remembered(12)
+@remembered(12, holds_runs=True)
 def series_of(trace: Trace, quantity: Quantity) -> tuple[Ints, Floats]:
     """The steps worth drawing, and the values there."""
     if quantity.name == "theta":

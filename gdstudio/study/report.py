@@ -10,7 +10,8 @@ from gdstudio.arrays import Floats
 from gdstudio.engine.plan import Status
 from gdstudio.i18n import _
 from gdstudio.problems.regression import Regression
-from gdstudio.study.result import Result, RunResult, outcome_text, run_titles
+from gdstudio.study.result import Result, RunResult
+from gdstudio.study.titles import outcome_text, run_titles
 
 
 def strict(values: Floats | float | None) -> Any:

@@ -44,7 +44,7 @@ class RowTable:
         rows = self._problem.rows[self._indices(first, last)]
         predicted = self._problem.predict(rows[:, :-1] @ self._theta)
         residuals = predicted - rows[:, -1]
-        shares = residuals[:, None] * rows[:, :-1] / self.count * (-1 if self._plan.maximize else 1)
+        shares = residuals[:, None] * rows[:, :-1] / self.count * self._plan.sign
         return np.column_stack([rows[:, 1:], predicted, residuals, shares])
 
     def cells(self, first: int, last: int, digits: int = 5) -> list[list[str]]:

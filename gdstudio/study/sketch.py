@@ -143,7 +143,7 @@ def _gradient(easel: _Easel, trace: Trace, step: int, sketch: Sketch) -> None:
     _contour(easel, sketch)
     arrows = {_("gradient"): easel.slopes}
     if plan.batch or plan.noise:
-        given = easel.plane.along(values["g"]) * (-1 if plan.maximize else 1)
+        given = easel.plane.along(values["g"]) * plan.sign
         arrows = {_("true gradient"): easel.slopes, _("this batch") if plan.batch else _("with noise"): given}
     factor = easel.fitting(np.array(list(arrows.values())))
     for index, (label, vector) in enumerate(arrows.items()):
@@ -265,7 +265,7 @@ def _curvature(easel: _Easel, sketch: Sketch) -> None:
 _PHASES = {"gradient": _gradient, "distance": _distance, "stop": _stop, "update": _update}
 
 
-@remembered(4)
+@remembered(4, holds_runs=True)
 @np.errstate(all="ignore")
 def sketch_of(trace: Trace, landscape: Landscape, step: int, phase: Phase | None, curvature: bool) -> Sketch:
     """A curve shows its tangent even when no phase is chosen."""

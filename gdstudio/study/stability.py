@@ -8,7 +8,7 @@ import numpy as np
 from gdstudio.arrays import Flags, Floats
 from gdstudio.caches import remembered
 from gdstudio.engine.anatomy import anatomy_of
-from gdstudio.engine.descent import Pack
+from gdstudio.engine.pack import Pack
 from gdstudio.engine.plan import Plan, Status, StopRule
 from gdstudio.problems.base import Problem
 from gdstudio.problems.boxes import grid_over
@@ -49,10 +49,9 @@ def _even_curvature(problem: Problem, maximize: bool) -> float | None:
 def _unsettled(plan: Plan, ladder: Floats) -> Flags:
     pack, points = Pack(plan, ladder), []
     for step in range(plan.steps - _WATCHED + 1, plan.steps + 1):
-        while pack.done < step and not pack.finished:
-            pack.advance(step)
+        pack.run_to(step)
         points.append(pack.ends)
-    problem, sign = plan.problem, -1 if plan.maximize else 1
+    problem, sign = plan.problem, plan.sign
     heights, relief = sign * problem.loss(np.array(points)), problem.scale(plan.start, plan.maximize).relief
     rise = heights.mean(axis=0) - sign * float(problem.loss(np.array(plan.start)))
     # To fall without end is the function's doing, and says nothing of α.

@@ -10,10 +10,9 @@ from gdstudio.engine import wiring
 from gdstudio.engine.crowd import STATUSES, run_crowd
 from gdstudio.engine.methods import Parameter
 from gdstudio.engine.plan import Plan
-from gdstudio.files import Progress
+from gdstudio.progress import Progress, in_turn, unheard
 from gdstudio.scene.edits import with_run
 from gdstudio.scene.model import Scene
-from gdstudio.study.diagnosis.faults import MOMENTUM_KEYS
 from gdstudio.study.planning import plan_of
 from gdstudio.study.stability import stability_limit
 from gdstudio.study.tuning import step_size
@@ -49,7 +48,7 @@ class Sweep:
     @cached_property
     def best_place(self) -> tuple[int, ...] | None:
         """The fewest steps to converge; and if none does, the best final loss."""
-        sign = -1 if self.plan.maximize else 1
+        sign = self.plan.sign
         heights = np.nan_to_num(sign * self.loss, nan=np.inf)
         begin = sign * float(self.plan.problem.loss(np.array(self.plan.start)))
         # A step so small that it passes the stop test on the spot has not won.
@@ -67,7 +66,7 @@ class Sweep:
 
 def momentum_of(plan: Plan) -> Parameter | None:
     return next(
-        (each for each in plan.method.parameters if each.key in MOMENTUM_KEYS and plan.method.has_step_size),
+        (each for each in plan.method.parameters if each.role == "momentum" and plan.method.has_step_size),
         None,
     )
 
@@ -96,7 +95,7 @@ def sweep_plan(plan: Plan) -> Plan:
     return replace(plan, lr=1.0)
 
 
-def sweep_of(plan: Plan, progress: Progress = lambda share: None) -> Sweep:
+def sweep_of(plan: Plan, progress: Progress = unheard) -> Sweep:
     plan = sweep_plan(plan)
     ladder, limit = _ladder(*_span(plan), _PER_DECADE), stability_limit(plan)
     return Sweep(plan, ladder, *_swept(plan, ladder, progress), limit.lr if limit else None)
@@ -111,33 +110,19 @@ def map_sweep_plan(plan: Plan, momentum: float | None = None) -> Plan:
     )
 
 
-def map_sweep_of(plan: Plan, progress: Progress = lambda share: None) -> Sweep:
+def map_sweep_of(plan: Plan, progress: Progress = unheard) -> Sweep:
     ends = [end for momentum in (0.0, 0.9) for end in _span(map_sweep_plan(plan, momentum))]
-    ladder, rows = (
-        _ladder(max(min(ends), max(ends) / 1e5), max(ends), _PER_DECADE),
-        list[tuple[Ints, Ints, Floats]](),
-    )
-    for momentum in MOMENTA.tolist():
-        rows.append(
-            _swept(
-                map_sweep_plan(plan, momentum),
-                ladder,
-                lambda share: progress((len(rows) + share) / len(MOMENTA)),
-            )
-        )
-        progress(len(rows) / len(MOMENTA))
+    ladder = _ladder(max(min(ends), max(ends) / 1e5), max(ends), _PER_DECADE)
+    rows = [
+        _swept(map_sweep_plan(plan, beta), ladder, part) for beta, part in in_turn(MOMENTA.tolist(), progress)
+    ]
     codes, steps, losses = map(np.array, zip(*rows, strict=True))
     return Sweep(map_sweep_plan(plan), ladder, codes, steps, losses, None)
 
 
-def tuned(scene: Scene, progress: Progress = lambda share: None) -> Scene:
+def tuned(scene: Scene, progress: Progress = unheard) -> Scene:
     """Each run with its best α. They go in order, since a fork's past is an earlier run's."""
-    count = len(scene.runs)
-    for index in range(count):
-
-        def part(share: float, done: int = index) -> None:
-            progress((done + share) / count)
-
+    for index, part in in_turn(range(len(scene.runs)), progress):
         plan = plan_of(scene, index)
         if plan.method.has_step_size and (rough := sweep_of(plan, part).best):
             ladder = np.union1d(_ladder(rough / 1.16, rough * 1.16, 10 * _PER_DECADE), [rough])

@@ -105,7 +105,7 @@ def _within_budget(segments: Floats, steps: Ints) -> tuple[Floats, Ints]:
     return segments[kept], steps[kept]
 
 
-@remembered(12)
+@remembered(12, holds_runs=True)
 def track_of(trace: Trace, landscape: Landscape, begin: int = 0) -> Track:
     parts, steps = [], []
     for first in range(begin, max(trace.steps, begin + 1), _BLOCK):

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdstudio.arrays import Floats, Point
 from gdstudio.caches import remembered
-from gdstudio.engine.descent import Pack
 from gdstudio.engine.methods import METHODS
+from gdstudio.engine.pack import Pack
 from gdstudio.engine.plan import Plan, Status, StopRule
 from gdstudio.numerals import power_of_ten_below, round_numbers
 from gdstudio.problems.base import Problem
@@ -61,10 +61,9 @@ def _tuned(plan: Plan) -> float:
 
 def _best_of(plan: Plan, ladder: Floats) -> float:
     pack = Pack(plan, ladder)
-    while not pack.finished:
-        pack.advance()
+    pack.run_to()
     statuses = np.array(pack.statuses)
-    sign = -1 if plan.maximize else 1
+    sign = plan.sign
     heights = np.nan_to_num(sign * plan.problem.loss(pack.ends), nan=np.inf, neginf=np.inf, posinf=np.inf)
     heights[statuses == Status.DIVERGED] = np.inf
     begin = sign * float(plan.problem.loss(np.array(plan.start)))

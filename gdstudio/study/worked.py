@@ -63,7 +63,7 @@ class _Scribe:
         self.in_full, self.stacked = use != "picture", use == "latex"
         self.plan, self.values = trace.maker(step).plan, values_at(trace, step)
         method, values = self.plan.method, self.values
-        self.symbols = {each.key: each.symbol for each in method.parameters if each.key != "eps"}
+        self.symbols = {each.key: each.symbol for each in method.parameters if each.role != "guard"}
         self.symbols |= {"lr": "α", "at": "θ′"}
         # A search has no α, only its schedule's factor.
         self.p_is_d = method.lr_unit == "trial" and self.plan.schedule == "constant"
@@ -134,7 +134,7 @@ class _Scribe:
             and problem.size == 2
             and not (problem.logistic or self.plan.batch)
         ):
-            self.known["H"] = problem.hessian(values["theta"]).ravel() * (-1 if self.plan.maximize else 1)
+            self.known["H"] = problem.hessian(values["theta"]).ravel() * self.plan.sign
         if "B" in values and not values["B"].any():
             self.known["B"] = np.eye(problem.size).ravel()
         if "u" in values:
@@ -233,7 +233,7 @@ class _Scribe:
         )
 
 
-@remembered(8)
+@remembered(8, holds_runs=True)
 def worked_step(trace: Trace, step: int, use: Use = "picture") -> Worked:
     return _Scribe(trace, step, use, notation.numeral).worked()
 

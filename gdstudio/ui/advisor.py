@@ -28,7 +28,9 @@ class Advisor(QObject):
 
     @property
     def is_current(self) -> bool:
-        return self.result is self._studio.result and self._studio.progress is None
+        return (
+            self.result is not None and self.result is self._studio.result and self._studio.progress is None
+        )
 
     def close(self) -> None:
         self._worker.close()

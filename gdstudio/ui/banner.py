@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
 from gdstudio.i18n import _
 from gdstudio.scene.lecture import with_words_of
 from gdstudio.study.diagnosis.doctor import Diagnosis
-from gdstudio.study.result import run_titles
+from gdstudio.study.titles import run_titles
 from gdstudio.ui.advisor import Advisor
-from gdstudio.ui.controls import fill, label, plain_tip, push, set_flag, tool
+from gdstudio.ui.controls import label, plain_tip, push, set_flag, tool
+from gdstudio.ui.layouts import fill
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import LIGHT, Style
 from gdstudio.views.text import NORMAL, elided

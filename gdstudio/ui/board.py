@@ -10,8 +10,10 @@ from gdstudio.study.quantities import quantities_of
 from gdstudio.study.stage import Stage
 from gdstudio.ui.actions import Actions
 from gdstudio.ui.card import Card
-from gdstudio.ui.controls import Choice, button_for, row
+from gdstudio.ui.controls import button_for
 from gdstudio.ui.drawer.drawer import Drawer
+from gdstudio.ui.inputs import Choice
+from gdstudio.ui.layouts import row
 from gdstudio.ui.studio import Studio
 from gdstudio.views.board import VIEWS, arrange, make_view, naming_view, view_kind, view_title
 from gdstudio.views.quantity import QuantityView

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from gdstudio.study.stage import Frame
+from gdstudio.study.frame import Frame
 from gdstudio.ui import gestures
 from gdstudio.ui.studio import Studio
 from gdstudio.views.contour import ContourView

@@ -9,18 +9,20 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gdstudio.errors import InputError, quote
-from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.problems.table.read import read_pasted
+from gdstudio.progress import Progress
 from gdstudio.scene.course import course
-from gdstudio.scene.file import is_scene_file, save
+from gdstudio.scene.file import is_scene_file
 from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import ProblemSpec, Scene
 from gdstudio.scene.source import open_source
+from gdstudio.scene.writing import save
 from gdstudio.ui import recovery
 from gdstudio.ui.controls import plain_tip
 from gdstudio.ui.lecturing import differs_from_slide, open_lecture
-from gdstudio.ui.studio import Studio, describe
+from gdstudio.ui.mishaps import describe
+from gdstudio.ui.studio import Studio
 from gdstudio.ui.table import TableDialog
 from gdstudio.ui.task import Task
 from gdstudio.ui.unsaved import Content, Document
@@ -40,6 +42,7 @@ class Documents(QObject):
         self._folder = self.path.parent if self.path else Path()
         self.reading, self.recovery = Task("reader"), recovery.Recovery(studio.store)
         self.reading.failed.connect(self.tell_of)
+        self.recovery.failed.connect(lambda message: self.told.emit(message, True))
         self.orphans = recovery.orphans()
         self.dialog: TableDialog | None = None
 
@@ -181,11 +184,8 @@ class Documents(QObject):
         self.changed.emit()
         return True
 
-    def save(self) -> bool:
-        return self._save(self._current, self.path)
-
-    def save_to(self, path: Path) -> bool:
-        return self._save(self._current, path)
+    def save(self, path: Path | None = None) -> bool:
+        return self._save(self._current, path or self.path)
 
     def ask_to_save(self) -> bool:
         return self._save(self._store.document, None)

@@ -21,29 +21,19 @@ from PySide6.QtWidgets import (
 from gdstudio.errors import quote
 from gdstudio.i18n import _
 from gdstudio.numerals import editable, read_number, read_size, read_whole_number
-from gdstudio.output.formats import FORMATS, RATES, export, homework_steps, series_paths
+from gdstudio.output.formats import FORMATS, export, series_paths
+from gdstudio.output.latex import HOMEWORK_STEPS
 from gdstudio.output.options import PRESETS, Options, build_text, read_build
 from gdstudio.output.preview import Glimpse, Preview
 from gdstudio.study.result import Result
 from gdstudio.study.stage import Stage
-from gdstudio.ui.controls import (
-    Choice,
-    Field,
-    Slider,
-    column,
-    described,
-    fill,
-    label,
-    plain_tip,
-    push,
-    row,
-    set_note,
-    switch,
-)
+from gdstudio.ui.controls import described, label, plain_tip, push, set_note, switch
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.exporting import Choices, Exporter, last_choices, remember_choices
+from gdstudio.ui.inputs import Choice, Field, Slider
 from gdstudio.ui.jobs import Job, Worker
-from gdstudio.ui.studio import describe
+from gdstudio.ui.layouts import column, fill, row
+from gdstudio.ui.mishaps import describe
 from gdstudio.views.board import view_title
 
 
@@ -219,19 +209,17 @@ class ExportDialog(QDialog):
             if self._stage.clock.name != "steps"
             else int(options.time or 0)
         )
-        usual = {"movie": _("the last"), "numbers": str(homework_steps(Options())[-1])}.get(
-            chosen.kind, str(playhead)
-        )
+        usual = {"movie": _("the last"), "numbers": str(HOMEWORK_STEPS)}.get(chosen.kind, str(playhead))
         self.step.entry.show_value("" if options.step is None else editable(options.step), usual)
         self.step.setEnabled(not (self.effective.build and chosen.kind != "deck"))
         self.build.entry.show_value(
-            build_text(options.build or ()), "0-5" if self.suffix == ".tex" else _("none")
+            build_text(options.build or ()), f"0-{HOMEWORK_STEPS}" if chosen.excerpt else _("none")
         )
         self.seconds.entry.show_value(
             editable(options.seconds) if options.seconds else "", editable(options.length)
         )
         self.fps.entry.show_value(
-            editable(options.fps) if options.fps else "", str(RATES.get(self.suffix, ""))
+            editable(options.fps) if options.fps else "", editable(chosen.film.rate) if chosen.film else ""
         )
         for box, on in (
             (self.clear, options.transparent),
@@ -290,7 +278,7 @@ class ExportDialog(QDialog):
 
     def _may_replace(self, path: Path) -> bool:
         """The file dialog has asked about the name itself, but not about the numbered ones."""
-        numbered = self.effective.is_series and self.suffix in (".png", ".svg")
+        numbered = self.effective.is_series and FORMATS[self.suffix].numbered
         taken = [each for each in series_paths(path, self._count) if numbered and each.exists()]
         question = _("Numbered files such as {name} are there already. Replace them?")
         buttons = QMessageBox.StandardButton

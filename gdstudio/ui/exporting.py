@@ -11,17 +11,17 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from gdstudio.errors import InputError, quote
-from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.output.formats import FORMATS, export_lecture
 from gdstudio.output.options import PRESETS, Options
 from gdstudio.output.shoot import Shoot
+from gdstudio.progress import Progress
 from gdstudio.scene.lecture import with_words_of
 from gdstudio.study.result import Result
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.settings import settings
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.task import Task
-from gdstudio.ui.theme import settings
 from gdstudio.views.style import LIGHT
 
 _COPIED_WIDTH = 2_560

@@ -11,7 +11,7 @@ from gdstudio.errors import InputError
 from gdstudio.numerals import round_to_scale
 from gdstudio.problems.points import with_point, without_point
 from gdstudio.problems.table.model import Table
-from gdstudio.scene.edits import with_own_start, with_parameter, with_problem, with_run
+from gdstudio.scene.edits import with_own_start, with_parameter, with_pinned_lr, with_problem, with_run
 from gdstudio.scene.model import Camera
 from gdstudio.study.planning import checked_start
 from gdstudio.study.stage import Stage
@@ -20,7 +20,7 @@ from gdstudio.views.basins import BasinView
 from gdstudio.views.fit import POINTS_DRAWN, FitView, kind_of
 from gdstudio.views.ground import GroundView
 from gdstudio.views.step import StepView
-from gdstudio.views.surface.camera import camera_of
+from gdstudio.views.surface.camera import camera_of, turned
 from gdstudio.views.surface.view import SurfaceView
 from gdstudio.views.sweep import SweepView
 from gdstudio.views.sweep_map import SweepMapView
@@ -69,7 +69,7 @@ class MoveStart(Gesture):
                 scene, range=tuple(np.ravel(plane.box).tolist())
             )  # the ground must hold still
         if isinstance(self._view, BasinView):  # a chosen α follows the start, and the map would follow that
-            scene = with_run(scene, scene.selected, lr=stage.traces[scene.selected].plan.lr)
+            scene = with_pinned_lr(scene, scene.selected, stage.traces[scene.selected].plan.lr)
         scene = (
             with_problem(scene, start=start)
             if self._owner is None
@@ -109,15 +109,6 @@ class Orbit(Gesture):
             MoveStart(self._studio, self._stage, self._view, at).finish(at)
 
 
-def turned(camera: Camera, azimuth: float, elevation: float, zoom: float = 1) -> Camera:
-    return Camera(
-        round((camera.azimuth + azimuth + 180) % 360 - 180, 2),
-        round(float(np.clip(camera.elevation + elevation, *limits.ELEVATION)), 2),
-        round(float(np.clip(camera.zoom * zoom, *limits.ZOOM)), 4),
-        camera.pan,
-    )
-
-
 def _panned(camera: Camera, pan: Floats) -> Camera:
     reach = max(0.0, camera.zoom - 0.5) / 2  # the mountain cannot be pushed out of sight
     x, y = pan.clip(-reach, reach).round(4).tolist()
@@ -137,7 +128,7 @@ def zoom(studio: Studio, stage: Stage, view: SurfaceView, at: QPointF, factor: f
 
 
 class Scrub(Gesture):
-    def __init__(self, studio: Studio, stage: Stage, view: TimeView, at: QPointF) -> None:
+    def __init__(self, studio: Studio, view: TimeView, at: QPointF) -> None:
         self._studio, self._plot = studio, view.plot  # the axis may widen, but not under the hand
         self.move(at)
 
@@ -229,7 +220,7 @@ def begin(studio: Studio, stage: Stage, view: View, event: QMouseEvent, at: QPoi
     if isinstance(view, SweepView | SweepMapView) and left and current:
         return TakeSetting(studio, view, at)
     if isinstance(view, TimeView) and left and view.plot.area.adjusted(-8, 0, 8, 0).contains(at):
-        return Scrub(studio, stage, view, at)
+        return Scrub(studio, view, at)
     if isinstance(view, FitView) and current and points_editable(stage) and view.plot.area.contains(at):
         return EditPoint(studio, stage, view, at, deletes=not left)
     return None

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QVBoxLayout, Q
 
 from gdstudio.i18n import _
 from gdstudio.ui.actions import Menu
-from gdstudio.ui.controls import fill, push, row
+from gdstudio.ui.controls import push
+from gdstudio.ui.layouts import fill, row
 
 
 def _table(title: str, rows: list[tuple[str, str]]) -> str:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from gdstudio.engine.methods import NOISE
+from gdstudio.engine.methods import NOISE, Method
 from gdstudio.i18n import _
 from gdstudio.numerals import subscripted
-from gdstudio.scene.edits import with_own_start, with_parameter, with_problem, with_run
+from gdstudio.scene.edits import with_own_start, with_parameter, with_pinned_lr, with_problem, with_run
 from gdstudio.scene.model import Scene
 from gdstudio.study.stage import Stage
 
@@ -23,8 +23,8 @@ class Knob(NamedTuple):
     turn: Callable[[Scene, float], Scene]
 
 
-def control_title(scene: Scene, key: str) -> str:
-    own = {each.key: each.title for each in (*scene.runs[scene.selected].definition.parameters, NOISE)}
+def control_title(method: Method, key: str) -> str:
+    own = {each.key: each.title for each in (*method.parameters, NOISE)}
     common = {
         "lr": _("Step size α"),
         "epsilon": _("Stop distance ε"),
@@ -48,7 +48,7 @@ def _start_knob(stage: Stage, run: int, axis: int) -> Knob:
         start = list(own or scene.problem.start or stage.result.start)
         start[axis] = value
         scene = with_problem(
-            with_run(scene, run, lr=scene.runs[run].lr or stage.traces[run].plan.lr),
+            with_pinned_lr(scene, run, stage.traces[run].plan.lr),
             range=tuple(np.ravel(box).tolist()),
         )
         return with_own_start(scene, run, tuple(start)) if own else with_problem(scene, start=tuple(start))
@@ -64,7 +64,8 @@ def _start_knob(stage: Stage, run: int, axis: int) -> Knob:
 
 def knobs_for(key: str, stage: Stage, run: int) -> list[Knob]:
     """Their spans are set by the scene as it begins, and then hold still."""
-    plan, title = stage.traces[run].plan, control_title(stage.result.scene, key)
+    plan = stage.traces[run].plan
+    title = control_title(plan.method, key)
     if key == "start":
         return [_start_knob(stage, run, axis) for axis in range(plan.problem.size)]
     if key == "lr":
@@ -115,7 +116,7 @@ def knobs_for(key: str, stage: Stage, run: int) -> list[Knob]:
     parameter = next(each for each in plan.method.parameters if each.key == key)
 
     def turn(scene: Scene, value: float) -> Scene:
-        return with_parameter(with_run(scene, run, lr=scene.runs[run].lr or plan.lr), run, key, value)
+        return with_parameter(with_pinned_lr(scene, run, plan.lr), run, key, value)
 
     return [
         Knob(

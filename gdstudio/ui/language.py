@@ -7,8 +7,8 @@ from gdstudio import i18n
 from gdstudio.scene.course import translated
 from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import Scene
+from gdstudio.ui.settings import settings
 from gdstudio.ui.store import Store
-from gdstudio.ui.theme import settings
 
 
 def preferred_language() -> str:

@@ -10,8 +10,10 @@ from gdstudio.i18n import _
 from gdstudio.scene.edits import with_columns
 from gdstudio.study.titles import scene_title
 from gdstudio.ui.advisor import Advisor
-from gdstudio.ui.controls import Dial, fill, label, row, set_flag, switch
+from gdstudio.ui.controls import label, set_flag, switch
+from gdstudio.ui.inputs import Dial
 from gdstudio.ui.knobs import Knob, knobs_for
+from gdstudio.ui.layouts import fill, row
 from gdstudio.ui.presenter import Presenter
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import Style
@@ -109,7 +111,7 @@ class Lectern(QWidget):
         studio, scene = self._studio, self._presenter.scene
         assert studio.stage is not None
         self._controls.setSpacing(round(26 * self._zoom))
-        for key in (each for each in scene.controls if each in scene.possible_controls):
+        for key in scene.usable_controls:
             if key == "normalize":
                 self._normalize = switch(
                     _("Normalise the features"),

@@ -13,10 +13,10 @@ from gdstudio.ui.studio import Studio
 from gdstudio.ui.unsaved import Document
 
 
-def _show(studio: Studio, binder: Binder, passing: bool = False) -> None:
+def _show(studio: Studio, binder: Binder) -> None:
     assert binder.place is not None
     scene = binder.lecture.scenes[binder.place]
-    studio.store.edit(scene, document=Document(scene, passing=passing), binder=binder)
+    studio.store.edit(scene, document=Document(scene), binder=binder)
     studio.begin_at(beats_of(scene)[0].time)
 
 
@@ -24,8 +24,8 @@ def open_lecture(studio: Studio, lecture: Lecture, document: Document, index: in
     _show(studio, Binder(lecture, document, index))
 
 
-def go_to_scene(studio: Studio, index: int, passing: bool = False) -> None:
-    _show(studio, studio.store.binder._replace(place=index), passing)
+def go_to_scene(studio: Studio, index: int) -> None:
+    _show(studio, studio.store.binder._replace(place=index))
 
 
 def differs_from_slide(store: Store) -> bool:
@@ -40,7 +40,7 @@ def _as_slide(studio: Studio) -> Scene:
     """A scene that has played to its end is meant to be played again."""
     scene, playback = studio.scene_to_save(), studio.playback
     scene = with_look(scene, playhead=None) if playback.time >= playback.end else scene
-    return replace(scene, controls=tuple(key for key in scene.controls if key in scene.possible_controls))
+    return replace(scene, controls=scene.usable_controls)
 
 
 def _put(studio: Studio, lecture: Lecture, index: int) -> None:

@@ -46,7 +46,7 @@ class Mapper(QObject):
             maps = order.fill(size, maps, lambda share: job.check())
             if maps.basins and maps.basins is not old:
                 self._seconds_a_start = (time.perf_counter() - begun) / size**2
-                _fates = maps.basins.valley
+                _fates = maps.basins.valley  # slow, so not left to the window
             job.deliver(self._receive, maps)
             if maps.basins is None:
                 break

@@ -19,14 +19,13 @@ from gdstudio.ui import lecturing
 from gdstudio.ui.actions import Command, Menu
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.drawer.drawer import Page
-from gdstudio.ui.gestures import turned
 from gdstudio.ui.help import show_about, show_keys
 from gdstudio.ui.presenter import Presenter
 from gdstudio.ui.studio import Studio
 from gdstudio.views.board import VIEWS
 from gdstudio.views.fit import has_residuals
 from gdstudio.views.style import DARK
-from gdstudio.views.surface.camera import camera_of
+from gdstudio.views.surface.camera import camera_of, turned
 
 if TYPE_CHECKING:
     from gdstudio.ui.window import Window

@@ -1,5 +1,6 @@
-"""An error that nothing expected gets a short dialog, and the app goes on."""
+"""Errors in words. One that nothing expected gets a short dialog, and the app goes on."""
 
+import logging
 import sys
 import traceback
 from types import TracebackType
@@ -35,3 +36,12 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
         print(details, file=sys.stderr)
         text = _("Something unexpected went wrong. Your work is still here, and Undo may get you past it.")
         QTimer.singleShot(0, lambda: _show(out_of_memory() if kind is MemoryError else text, details))
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return getattr(error, "reason", str(error))
+    if isinstance(error, MemoryError):
+        return out_of_memory()
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return _("Something unexpected went wrong: {error}").format(error=repr(error)[:200])

@@ -8,8 +8,9 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from gdstudio.i18n import _
-from gdstudio.ui.controls import fill, label, set_flag, tool
+from gdstudio.ui.controls import label, set_flag, tool
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.layouts import fill
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.task import Task
 

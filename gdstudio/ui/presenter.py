@@ -57,6 +57,7 @@ class Presenter(QObject):
         ):
             scene, document = self.scene, Document(self.scene)
         self._store.edit(scene, self, document, self._store.binder)
+        self._store.forget_what_ifs()
         self._store.end_gesture()
         self._studio.playback.go_to(self._studio.playback.time, self._studio.selected)
         self.changed.emit()

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from gdstudio.engine.plan import Status
 from gdstudio.i18n import _
 from gdstudio.numerals import show, show_point, subscripted
+from gdstudio.study.frame import Frame
 from gdstudio.study.report import shortfall
-from gdstudio.study.result import outcome_text
-from gdstudio.study.stage import Frame
+from gdstudio.study.titles import outcome_text
 from gdstudio.ui.controls import plain_tip
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import LIGHT

@@ -1,17 +1,19 @@
 """Keeps a copy of unsaved work on disk, so that the next start can offer it back after a crash."""
 
 import json
-import logging
 import secrets
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
 
 from gdstudio.errors import InputError
-from gdstudio.files import Drafts, Progress, write_file
-from gdstudio.scene.file import as_bytes, load
+from gdstudio.files import Drafts, write_file
+from gdstudio.i18n import _
+from gdstudio.progress import Progress
+from gdstudio.scene.file import load
+from gdstudio.scene.writing import as_bytes
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.store import Store
 from gdstudio.ui.unsaved import Content
@@ -68,11 +70,14 @@ def discard(folder: Path) -> None:
 
 
 class Recovery(QObject):
+    failed = Signal(str)
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store, self._folder, self._worker = store, _home() / secrets.token_hex(6), Worker("recovery")
         self._lock, self._kept = _lock_on(self._folder), object()
         self._superseded: list[Path] = []
+        self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_AFTER)
         self._timer.timeout.connect(self.keep)
         store.changed.connect(self.keep_soon)
@@ -102,21 +107,24 @@ class Recovery(QObject):
         self._folder.mkdir(parents=True, exist_ok=True)
         if not self._lock.isLocked():
             self._lock.tryLock(0)
-        origins = {
-            f"{number}.toml": str(path.absolute()) if path else ""
-            for number, (_content, path) in enumerate(work)
-        }
+        files, origins = dict[str, bytes](), {}
+        for number, (content, path) in enumerate(work):
+            try:
+                files[f"{number}.toml"] = as_bytes(content, self._folder)
+                origins[f"{number}.toml"] = str(path.absolute()) if path else ""
+            except InputError as error:  # one that is too large must not cost the others their copies
+                job.tell(self._fail, error)
         with Drafts() as drafts:
-            with drafts.open(self._folder / _LIST) as file:
-                file.write(json.dumps(origins).encode())
-            for name, (content, _path) in zip(origins, work, strict=True):
+            for name, encoded in ({_LIST: json.dumps(origins).encode()} | files).items() if files else ():
                 with drafts.open(self._folder / name) as file:
-                    file.write(as_bytes(content, self._folder))
+                    file.write(encoded)
         for folder in superseded:
             discard(folder)
 
     def _fail(self, error: Exception) -> None:
-        logging.getLogger(__name__).warning("No recovery copy was kept: %s", error)
+        if not self._warned:
+            self._warned = True
+            self.failed.emit(_("No copy is being kept in case of a crash. {reason}").format(reason=error))
 
     def close(self) -> None:
         self._timer.stop()

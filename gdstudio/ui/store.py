@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from gdstudio.scene.checks import check
-from gdstudio.scene.edits import with_look
+from gdstudio.scene.edits import same_ground, with_look
 from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import Scene
 from gdstudio.ui.unsaved import Document, Unsaved
@@ -105,6 +105,10 @@ class Store(QObject):
             self._past.append((self.scene, self.document, self.binder))
             self._return_to(*self._future.pop())
 
+    def forget_what_ifs(self) -> None:
+        """Undo must not lead back to a scene whose changes count as no loss."""
+        self._past = deque((state for state in self._past if not state[1].passing), _HISTORY)
+
     def note_changes(self) -> None:
         self.unsaved.note(self.scene, self.document)
         self.unsaved.note(self.binder.lecture, self.binder.document)
@@ -125,8 +129,3 @@ class Store(QObject):
         self.scene, self.document, self.binder, self._gesture = scene, document, binder, gesture
         self.note_changes()
         self.changed.emit(continues)
-
-
-def same_ground(one: Scene, other: Scene) -> bool:
-    """Whether both descend one landscape, from whatever start."""
-    return replace(one.problem, start=None, range=None) == replace(other.problem, start=None, range=None)

@@ -1,7 +1,6 @@
 """Joins the scene, the worker and the playhead into the frame that the window shows."""
 
 import dataclasses
-import logging
 import time
 from collections.abc import Callable
 from functools import partial
@@ -10,21 +9,21 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 
-from gdstudio.errors import InputError, out_of_memory
-from gdstudio.i18n import _
-from gdstudio.scene.edits import with_fork, with_look, with_problem
+from gdstudio.scene.edits import same_ground, with_fork, with_look, with_problem
 from gdstudio.scene.lecture import with_words_of
 from gdstudio.scene.model import PHASES, Look, Scene
 from gdstudio.scene.statement import state
 from gdstudio.study.compute import compute
+from gdstudio.study.frame import Frame
 from gdstudio.study.landscape import Landscape
 from gdstudio.study.maps import MapOrder, Maps
 from gdstudio.study.result import Result
-from gdstudio.study.stage import Frame, Stage, stage_of
+from gdstudio.study.stage import Stage, stage_of
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.mapper import Mapper
+from gdstudio.ui.mishaps import describe
 from gdstudio.ui.playback import Playback
-from gdstudio.ui.store import Store, same_ground
+from gdstudio.ui.store import Store
 from gdstudio.ui.unsaved import Document
 from gdstudio.views.surface.camera import camera_of
 from gdstudio.views.surface.raster import RasterPainter
@@ -32,15 +31,6 @@ from gdstudio.views.surface.raster import RasterPainter
 _PREVIEW_AFTER = 0.04  # seconds
 _PROGRESS_EVERY = 0.2
 _MORPH_MILLISECONDS = 900
-
-
-def describe(error: Exception) -> str:
-    if isinstance(error, InputError):
-        return getattr(error, "reason", str(error))
-    if isinstance(error, MemoryError):
-        return out_of_memory()
-    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
-    return _("Something unexpected went wrong: {error}").format(error=repr(error)[:200])
 
 
 def _computed_part(scene: Scene) -> Scene:
@@ -108,7 +98,11 @@ class Studio(QObject):
                 look = replace(look, camera=camera_of(stage, look.camera))
                 stage = _part_way(self._morph_from, stage, self._morph.currentValue())
             self._frame = Frame(
-                stage, look, self.playback.time, 0, self.mapper.maps if look.future else Maps()
+                stage,
+                look,
+                self.playback.time,
+                0,
+                self.mapper.maps.on(stage.result.problem) if look.future else Maps(),
             )
         return self._frame
 
@@ -222,7 +216,7 @@ class Studio(QObject):
             job.check()
             stage = stage_of(result, scene.view)
             if result.problem.size > 1:
-                camera_of(stage, scene.view.camera)
+                camera_of(stage, scene.view.camera)  # slow the first time, so not left to the window
             if self._needs_raster and previous is None:
                 RasterPainter().warm_up()
             job.deliver(self._receive, stage)

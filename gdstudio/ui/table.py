@@ -23,7 +23,9 @@ from gdstudio.problems.table.columns import PREVIEW_ROWS
 from gdstudio.problems.table.model import Column, Table
 from gdstudio.scene.edits import with_columns
 from gdstudio.scene.model import ProblemSpec
-from gdstudio.ui.controls import Choice, column, described, fill, label, push, row, set_note, tool
+from gdstudio.ui.controls import described, label, push, set_note, tool
+from gdstudio.ui.inputs import Choice
+from gdstudio.ui.layouts import column, fill, row
 from gdstudio.ui.studio import Studio
 
 _Index = QModelIndex | QPersistentModelIndex

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from gdstudio.files import Progress
+from gdstudio.progress import Progress
 from gdstudio.ui.jobs import Job, Worker
 
 _Outcome = TypeVar("_Outcome")

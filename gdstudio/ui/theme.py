@@ -3,19 +3,16 @@
 from dataclasses import asdict
 from string import Template
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
 from gdstudio.assets_folder import ASSETS
+from gdstudio.ui.settings import settings
 from gdstudio.views.style import DARK, LIGHT, STYLES, Style
 
 _ICON_PIXELS = 64
-
-
-def settings() -> QSettings:
-    return QSettings("gdstudio", "gdstudio")
 
 
 def preferred_style() -> Style:

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout
 from gdstudio.i18n import _
 from gdstudio.numerals import read_number
 from gdstudio.ui.actions import Actions
-from gdstudio.ui.controls import Choice, Entry, Slider, button_for, fill, label, plain_tip, row, tool
+from gdstudio.ui.controls import button_for, label, plain_tip, tool
+from gdstudio.ui.inputs import Choice, Entry, Slider
+from gdstudio.ui.layouts import fill, row
 from gdstudio.ui.playback import SPEEDS
 from gdstudio.ui.readout import Readout
 from gdstudio.ui.studio import Studio

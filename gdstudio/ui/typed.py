@@ -16,7 +16,8 @@ from gdstudio.errors import FormulaError, InputError
 from gdstudio.scene.checks import check
 from gdstudio.scene.model import Scene
 from gdstudio.ui.controls import label, set_flag, set_note
-from gdstudio.ui.studio import Studio, describe
+from gdstudio.ui.mishaps import describe
+from gdstudio.ui.studio import Studio
 
 _APPLY_AFTER, _COMPLAIN_AFTER = 120, 700  # milliseconds: half-typed text is not yet a mistake
 _MARK = QColor("#e0451f")

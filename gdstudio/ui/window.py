@@ -23,11 +23,12 @@ from gdstudio.ui.actions import install
 from gdstudio.ui.advisor import Advisor
 from gdstudio.ui.banner import Banner
 from gdstudio.ui.board import GAP, Board
-from gdstudio.ui.controls import button_for, column, row, set_flag, takes_key
+from gdstudio.ui.controls import button_for, set_flag, takes_key
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.drawer.drawer import Drawer
 from gdstudio.ui.exporting import Exporter
 from gdstudio.ui.language import retell, speak
+from gdstudio.ui.layouts import column, row
 from gdstudio.ui.lectern import Lectern
 from gdstudio.ui.menus import menus_of
 from gdstudio.ui.notice import Notice
@@ -54,12 +55,12 @@ class Window(QMainWindow):
     successor: "Window | None" = None
     """The one that took over in another language."""
 
-    def __init__(self, opened: Content | Store, path: Path | None = None) -> None:
+    def __init__(self, opened: Content | Store) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.menuBar().setNativeMenuBar(False)  # that of macOS has no corner for the buttons
         self.terrain, self.colors = best_painter(), theme.preferred_style()
-        store = opened if isinstance(opened, Store) else Store(opened, path)
+        store = opened if isinstance(opened, Store) else Store(opened)
         self.studio = studio = Studio(store, needs_raster=isinstance(self.terrain, RasterPainter))
         self.documents, self.presenter = Documents(self, studio), Presenter(studio)
         self.advisor, self.drawer, self.tuner = Advisor(studio), Drawer(studio), Tuner(studio)

@@ -9,16 +9,15 @@ from PySide6.QtGui import QColor, QPainter
 from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.problems.boxes import grid_over
-from gdstudio.study.basins import DIVERGED, ELSEWHERE, UNDEFINED, UNFINISHED, Basins
-from gdstudio.study.stage import Frame
+from gdstudio.study.basins import DIVERGED, ELSEWHERE, UNFINISHED, Basins
+from gdstudio.study.frame import Frame
 from gdstudio.views import marks
 from gdstudio.views.bands import outlines_above, path_of
 from gdstudio.views.contour import ContourView
 from gdstudio.views.fates import DARKEST, SHADES, colors_of, fate_color, image_of, shades_of
 from gdstudio.views.key import Entry, draw_key
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import SMALL, text_box, write
-from gdstudio.views.view import draws_vectors
+from gdstudio.views.text import SMALL, draws_vectors, text_box, write
 
 _NAMED = 6
 
@@ -28,14 +27,7 @@ def _letter(index: int) -> str:
 
 
 def _key(basins: Basins, style: Style) -> list[Entry]:
-    points, counts = (
-        basins.points,
-        np.bincount(basins.valley.ravel() - UNDEFINED, minlength=len(basins.points.units) + 4),
-    )
-    entries, symbol = [], basins.plan.problem.loss_symbol
-    reached = [
-        index for index in range(len(points.units)) if counts[index - UNDEFINED] > 0.002 * basins.valley.size
-    ]
+    points, reached, entries, symbol = basins.points, basins.reached, [], basins.plan.problem.loss_symbol
     for index in (each for each in reached if each < min(_NAMED, points.valleys)):
         loss = (
             0
@@ -54,7 +46,7 @@ def _key(basins: Basins, style: Style) -> list[Entry]:
         )
     names = {ELSEWHERE: _("stopped elsewhere"), UNFINISHED: _("unfinished"), DIVERGED: _("diverged")}
     entries += (
-        Entry(name, fate_color(fate, style)) for fate, name in names.items() if counts[fate - UNDEFINED]
+        Entry(name, fate_color(fate, style)) for fate, name in names.items() if (basins.valley == fate).any()
     )
     if span := shades_of(basins)[1]:
         entries.append(Entry(_("darker: {few:,} to {many:,} steps").format(few=span[0], many=span[1])))
@@ -123,16 +115,12 @@ class BasinView(ContourView):
 
     def _mark_ends(self, painter: QPainter, basins: Basins, style: Style) -> None:
         points, ink, lettering = basins.points, QColor("#1f2733"), []
-        reached = (
-            np.bincount(basins.valley[basins.valley >= 0], minlength=len(points.units))
-            > 0.002 * basins.valley.size
-        )
         for index, (x, y) in enumerate(self.project(points.units).tolist()):
             if not self.room.adjusted(-1, -1, 1, 1).contains(x, y):
                 continue
             if index < points.valleys:
                 marks.draw_dots(painter, np.array([[x, y]]), ink, 2.2)
-            elif reached[index]:
+            elif index in basins.reached:
                 marks.draw_cross(painter, QPointF(x, y), 3, ink, style)
             if index < min(points.valleys, _NAMED if points.valleys <= _NAMED else 3):
                 x, y = min(x + 7, self.room.right() - 11), max(y - 11, self.room.top() + 8)

@@ -9,7 +9,8 @@ from PySide6.QtCore import QRectF
 
 from gdstudio.i18n import N_, _
 from gdstudio.scene.model import ViewName
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.views.basins import BasinView
 from gdstudio.views.contour import ContourView
 from gdstudio.views.curve import CurveView

@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter
 
 from gdstudio.arrays import Floats
 from gdstudio.i18n import _
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.views import marks
 from gdstudio.views.bands import draw_bands
 from gdstudio.views.ground import GroundView, axis_titles

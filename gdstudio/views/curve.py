@@ -6,7 +6,8 @@ from PySide6.QtGui import QLinearGradient, QPainter, QPolygonF
 
 from gdstudio.arrays import Floats
 from gdstudio.i18n import _
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.study.tracks import CURVE_HEIGHTS
 from gdstudio.views import marks
 from gdstudio.views.ground import GroundView, axis_titles, height_title

@@ -11,14 +11,14 @@ from gdstudio.arrays import Floats, Ints
 from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.problems.regression import Regression
-from gdstudio.study.stage import Frame
+from gdstudio.study.frame import Frame
 from gdstudio.study.tracks import cut_to_box
 from gdstudio.views import marks
-from gdstudio.views.marks import Label
+from gdstudio.views.labels import Label, draw_labels
 from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
 from gdstudio.views.style import Style, faded
 from gdstudio.views.text import SMALL, SYMBOL, elided, italic, width_of, write
-from gdstudio.views.ticks import Ticks, linear_ticks
+from gdstudio.views.ticks import Ticks, linear_ticks, padded
 from gdstudio.views.view import MARGIN, View, body_of, draw_footer
 
 POINTS_DRAWN = 2_000
@@ -42,9 +42,7 @@ def has_residuals(problem: Regression) -> bool:
 
 
 def _padded(values: Floats, share: float = 0.07) -> tuple[float, float]:
-    low, high = float(values.min()), float(values.max())
-    margin = share * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
-    return low - margin, high + margin
+    return padded(float(values.min()), float(values.max()), share)
 
 
 def _some(count: int, most: int) -> Ints:
@@ -241,7 +239,7 @@ class FitView(View):
         points = (
             self.places(problem, self._rows[:_POINTS_MOVED], theta) if self.names_runs else np.empty((0, 2))
         )
-        marks.draw_labels(painter, labels, area, style, SMALL, points)
+        draw_labels(painter, labels, area, style, SMALL, points)
         painter.restore()
 
     def _write_hypothesis(self, painter: QPainter, problem: Regression, theta: Floats, color: QColor) -> None:

@@ -12,11 +12,12 @@ from gdstudio.arrays import Flags, Floats
 from gdstudio.i18n import _
 from gdstudio.numerals import show, subscripted
 from gdstudio.study.estimate import Estimate, quick_form
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.study.tracks import positions
 from gdstudio.views import marks
 from gdstudio.views.guides import GuidePainter
-from gdstudio.views.marks import Label
+from gdstudio.views.labels import Label, draw_labels, draw_tag, spots_along
 from gdstudio.views.plot import Title
 from gdstudio.views.style import Style, faded
 from gdstudio.views.text import NORMAL, SMALL, text_box, wrapped
@@ -126,7 +127,7 @@ class GroundView(View):
         self._busiest_first = sorted(
             frame.order, key=lambda run: bool(inks[run] < 1.5 * min(inks) + self.room.height() / 2)
         )
-        self._spots = marks.spots_along(np.concatenate([segments for segments, _hidden in self._tracks]))
+        self._spots = spots_along(np.concatenate([segments for segments, _hidden in self._tracks]))
         painter.save()
         painter.setClipRect(self.room)
         for run in frame.order if frame.look.future else ():
@@ -178,10 +179,8 @@ class GroundView(View):
         if frame.look.phase or frame.look.curvature:
             # The drawing is the subject now, and the names of the runs give way to it.
             named = [*captions, *(each._replace(optional=True) for each in labels if self.names_runs)]
-            spots = np.repeat(
-                marks.spots_along(np.concatenate([np.empty((0, 2, 2)), *guides.drawn]), 6), 2, axis=0
-            )
-        marks.draw_labels(
+            spots = np.repeat(spots_along(np.concatenate([np.empty((0, 2, 2)), *guides.drawn]), 6), 2, axis=0)
+        draw_labels(
             painter,
             named,
             self.room,
@@ -273,5 +272,5 @@ class GroundView(View):
         ):
             y = self.room.top() + 11 + 19 * row
             boxes.append(text_box(text, self.room.right() - 10, y, SMALL, anchor=1).adjusted(-5, -2, 5, 2))
-            marks.draw_tag(painter, boxes[-1], text, style.ink, style, SMALL, "plain")
+            draw_tag(painter, boxes[-1], text, style.ink, style, SMALL, "plain")
         return boxes

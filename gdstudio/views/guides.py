@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from gdstudio.arrays import Floats
 from gdstudio.i18n import _
+from gdstudio.study.frame import Frame
 from gdstudio.study.sketch import Stroke
-from gdstudio.study.stage import Frame
 from gdstudio.views import marks
-from gdstudio.views.marks import Label
+from gdstudio.views.labels import Label
 from gdstudio.views.style import Style, faded
 
 _FAR = 5_000  # pixels: Qt is slow to draw a longer line, even out of sight
@@ -87,7 +87,6 @@ class GuidePainter:
         segments = segments[~np.isnan(segments).any(axis=(1, 2))]
         if kind in ("arrow", "line"):
             self.drawn.append(segments)
-        if kind in ("arrow", "line"):
             bold = own and kind == "arrow"  # so that it shows from under its parts, where they are in line
             if kind == "arrow":
                 segments = marks.arrows(segments[:, 0], segments[:, 1] - segments[:, 0], 12 if bold else 8)

@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 
 from gdstudio.arrays import Floats, Ints
 from gdstudio.i18n import _
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.views import marks
 from gdstudio.views.loss_axes import axes_of
 from gdstudio.views.style import Style

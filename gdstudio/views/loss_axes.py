@@ -11,6 +11,7 @@ from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.study.stage import Stage
 from gdstudio.views.plot import Title
+from gdstudio.views.ticks import padded
 
 _DECADES = 16
 _ZOOM_OUT = 4
@@ -48,12 +49,12 @@ class LossAxes:
             above = values[values > self._base] - self._base
             high = math.log10(above.max()) if len(above) else 0.0
             low = max(math.log10(above.min()), high - _DECADES) if len(above) else -1.0
-        margin = 0.05 * (high - low) if high - low > 1e-12 * abs(high) else 0.05 * abs(high) or 1.0
+        bottom, top = padded(low, high, 0.05)
         climbing = [
             each.losses[-1] > each.losses[0] for each in stage.traces if each.status == Status.DIVERGED
         ]
         crowded = any(climbing) and len(climbing) < len(stage.traces)
-        self._floor, self.range = low, (low - margin, high + margin + crowded * _HEADROOM * (high - low))
+        self._floor, self.range = low, (bottom, top + crowded * _HEADROOM * (high - low))
         self._measure_time(stage)
 
     def _measure_time(self, stage: Stage) -> None:
@@ -89,4 +90,4 @@ class LossAxes:
             )
 
 
-axes_of = remembered(2)(LossAxes)
+axes_of = remembered(2, holds_runs=True)(LossAxes)

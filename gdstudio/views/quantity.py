@@ -7,9 +7,11 @@ from gdstudio.caches import remembered
 from gdstudio.engine.plan import Status
 from gdstudio.engine.replay import values_at
 from gdstudio.i18n import _
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.views.loss_axes import axes_of
 from gdstudio.views.plot import Title
+from gdstudio.views.ticks import padded
 from gdstudio.views.timeline import Scale, TimeView
 
 _DECADES = 16
@@ -32,15 +34,14 @@ class _QuantityScale:
         values = np.log10(values[values > 0]) if self.log else values if len(values) else np.zeros(1)
         low, high = float(values.min()), float(values.max())
         self._floor = low = max(low, high - _DECADES) if self.log else low
-        margin = 0.05 * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
-        self.range = (low - margin, high + margin)
+        self.range = padded(low, high, 0.05)
 
     @np.errstate(divide="ignore")
     def of(self, values: Floats) -> Floats:
         return (np.maximum(np.log10(values), self._floor) if self.log else values).clip(-1e300, 1e300)
 
 
-_scale_of = remembered(2)(_QuantityScale)
+_scale_of = remembered(2, holds_runs=True)(_QuantityScale)
 
 
 class QuantityView(TimeView):

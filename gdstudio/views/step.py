@@ -12,8 +12,8 @@ from gdstudio.caches import remembered
 from gdstudio.engine.plan import Trace
 from gdstudio.expr.notation import Glyphs, Math, separated
 from gdstudio.scene.model import PHASES, Look, Phase
+from gdstudio.study.frame import Frame
 from gdstudio.study.rows import RowTable
-from gdstudio.study.stage import Frame
 from gdstudio.study.worked import Form, Passage, Worked, typical_step, worked_step
 from gdstudio.views.marks import pen
 from gdstudio.views.style import Style
@@ -80,7 +80,7 @@ def _rows_needed(worked: Worked) -> int:
     return max(len(worked.passages[0].lines) + 1, len(worked.passages[1].lines), 2)
 
 
-@remembered(8)
+@remembered(8, holds_runs=True)
 def _strip(maker: Trace, width: float) -> _Strip:
     """Made for typical numbers, so that nothing jumps about while the run plays."""
     worked = typical_step(maker, maker.first)

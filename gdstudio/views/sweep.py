@@ -10,42 +10,23 @@ from gdstudio.arrays import Floats
 from gdstudio.engine.plan import Status
 from gdstudio.i18n import _
 from gdstudio.numerals import show
-from gdstudio.study.result import status_text
-from gdstudio.study.stage import Frame
+from gdstudio.study.frame import Frame
 from gdstudio.study.sweep import Sweep
+from gdstudio.study.titles import status_text
 from gdstudio.views import marks
 from gdstudio.views.key import Entry, draw_key
-from gdstudio.views.marks import Label
+from gdstudio.views.labels import Label, draw_labels, draw_table, spots_along
 from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import SMALL, elided, write
+from gdstudio.views.text import SMALL, elided
 from gdstudio.views.ticks import Ticks, linear_ticks, log_ticks
-from gdstudio.views.view import View, body_of
+from gdstudio.views.view import View, body_of, say_instead, waiting_text
 
 _DECADES = 14
 
 
 def alpha_title() -> Title:
     return Title("α", _("step size"))
-
-
-_RIDDLE, _RIDDLE_SIZE = "?", 64
-
-
-def say_instead(painter: QPainter, card: QRectF, text: str, style: Style) -> None:
-    size = _RIDDLE_SIZE if text == _RIDDLE else SMALL
-    write(
-        painter,
-        elided(text, card.width() - 24, size),
-        *card.center().toTuple(),
-        style.muted,
-        size,
-        anchor=0.5,
-    )
-
-
-def waiting_text(frame: Frame) -> str:
-    return _("Computing…") if frame.look.future else _RIDDLE
 
 
 def _padded(values: Floats, least: float) -> tuple[float, float]:
@@ -126,9 +107,8 @@ class SweepView(View):
         every = np.concatenate(list(values.values()))
         every = every[np.isfinite(every)]
         ends = _padded(every, 0.3 if log else 0.05 * np.abs(every).max() or 1) if len(every) else (0.0, 1.0)
-        return ends, (log_ticks if log else linear_ticks)(*ends, (room.height() - 30) / 26) if len(
-            every
-        ) else []
+        ticks = (log_ticks if log else linear_ticks)(*ends, (room.height() - 30) / 26)
+        return ends, ticks if len(every) else []
 
     def _draw_panel(
         self,
@@ -177,12 +157,12 @@ class SweepView(View):
             labels.append(Label(at, self.name_of(stage, run), color, 5))
         if self.names_runs and not self._panels:
             drawn = np.concatenate(list(map(marks.joined, places.values())))
-            marks.draw_labels(
+            draw_labels(
                 painter,
                 labels,
                 area,
                 style,
-                paths=marks.spots_along(drawn[~np.isnan(drawn).any(axis=(1, 2))]),
+                paths=spots_along(drawn[~np.isnan(drawn).any(axis=(1, 2))]),
             )
         self._panels.append((plot, places))
 
@@ -210,7 +190,7 @@ class SweepView(View):
             run, index = found
             sweep, color = self._sweeps[run], style.run_color(frame.stage.colors[run])
             rows = [(elided(frame.stage.titles[run], 130, SMALL), f"α = {show(sweep.lr[index])}", color)]
-            marks.draw_table(
+            draw_table(
                 painter,
                 [*rows, *outcome_rows(sweep, (index,), style)],
                 at,

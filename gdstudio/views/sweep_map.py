@@ -9,17 +9,18 @@ from PySide6.QtGui import QColor, QPainter
 from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.study.basins import DIVERGED, UNFINISHED
-from gdstudio.study.stage import Frame
+from gdstudio.study.frame import Frame
 from gdstudio.study.sweep import MOMENTA, Sweep, momentum_of
 from gdstudio.views import marks
 from gdstudio.views.fates import fate_color
 from gdstudio.views.key import Entry, draw_key
+from gdstudio.views.labels import draw_table
 from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
 from gdstudio.views.style import Style
-from gdstudio.views.sweep import alpha_title, outcome_rows, say_instead, waiting_text
+from gdstudio.views.sweep import alpha_title, outcome_rows
 from gdstudio.views.terrain import terrain_colors
 from gdstudio.views.ticks import linear_ticks, log_ticks
-from gdstudio.views.view import View, body_of
+from gdstudio.views.view import View, body_of, say_instead, waiting_text
 
 _LEVELS = 12
 
@@ -109,7 +110,7 @@ class SweepMapView(View):
         if self._shown and (place := self.setting_at(at)):
             sweep = self._shown[1]
             setting = (f"α = {show(sweep.lr[place[1]])}", f"β = {show(MOMENTA[place[0]])}", QColor(style.ink))
-            marks.draw_table(
+            draw_table(
                 painter,
                 [setting, *outcome_rows(sweep, place, style)],
                 at,

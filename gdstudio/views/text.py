@@ -101,7 +101,7 @@ def _is_italic(letter: str) -> bool:
 
 def put_text(painter: QPainter, text: str, x: float, baseline: float, size: int, face: Face) -> None:
     """In a file a variable is its plain letter in a slanted font, so that it can be found and copied."""
-    if face != "math" or painter.paintEngine().type() == QPaintEngine.Type.Raster:
+    if face != "math" or not draws_vectors(painter):
         painter.setFont(font(size, face))
         painter.drawText(QPointF(x, baseline), text)
         return
@@ -132,3 +132,7 @@ def write(
         painter.setPen(QColor(color))
         put_text(painter, text, box.left(), y + (0.26 if face == "math" else 0.36) * size, size, face)
     return box
+
+
+def draws_vectors(painter: QPainter) -> bool:
+    return painter.paintEngine().type() != QPaintEngine.Type.Raster

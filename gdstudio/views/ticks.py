@@ -67,3 +67,9 @@ def height_ticks(heights: Heights, most: float) -> Ticks:
             )
             ticks.append((float(heights.of(value)), show(value, 9)))
     return ticks
+
+
+def padded(low: float, high: float, share: float) -> tuple[float, float]:
+    """An axis's ends, a little beyond its values, even where those are all one."""
+    margin = share * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
+    return low - margin, high + margin

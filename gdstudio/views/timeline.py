@@ -13,10 +13,11 @@ from gdstudio.arrays import Floats, Ints
 from gdstudio.i18n import _
 from gdstudio.numerals import show
 from gdstudio.study.curves import extremes
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.study.tracks import cut_to_box
 from gdstudio.views import marks
-from gdstudio.views.marks import Label
+from gdstudio.views.labels import Label, draw_labels, draw_table
 from gdstudio.views.plot import TICK_SPACING, Plot, Title, room_inside
 from gdstudio.views.style import Style, faded
 from gdstudio.views.text import SMALL, elided
@@ -172,7 +173,7 @@ class TimeView(View):
                 marks.draw_cross(painter, at, 4, color, style)
             labels.append(Label(at, self.name_of(stage, run), color, 5))
         if self.names_runs:
-            marks.draw_labels(painter, labels, area, style)
+            draw_labels(painter, labels, area, style)
 
     def _nearest(self, at: QPointF, stage: Stage) -> tuple[float, list[int]]:
         """The time nearest to a pixel, and for each run the nearest step at which its value is known."""
@@ -206,6 +207,6 @@ class TimeView(View):
             if area.contains(place := self._place(stage, run, step)):
                 marks.draw_ring(painter, place, 3, style.run_color(stage.colors[run]), style.paper)
         beside = QPointF(x, area.top())
-        marks.draw_table(
+        draw_table(
             painter, self.hover_rows(at, stage, style), beside, self._card.adjusted(4, 4, -4, -4), style
         )

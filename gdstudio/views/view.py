@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Hashable
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPaintEngine, QPainter
+from PySide6.QtGui import QPainter
 
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.i18n import _
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.views.style import Style
 from gdstudio.views.text import SMALL, elided, width_of, write
 
@@ -96,5 +98,20 @@ def pixel_ratio(painter: QPainter) -> float:
     return painter.deviceTransform().m11()
 
 
-def draws_vectors(painter: QPainter) -> bool:
-    return painter.paintEngine().type() != QPaintEngine.Type.Raster
+_RIDDLE, _RIDDLE_SIZE = "?", 64
+
+
+def say_instead(painter: QPainter, card: QRectF, text: str, style: Style) -> None:
+    size = _RIDDLE_SIZE if text == _RIDDLE else SMALL
+    write(
+        painter,
+        elided(text, card.width() - 24, size),
+        *card.center().toTuple(),
+        style.muted,
+        size,
+        anchor=0.5,
+    )
+
+
+def waiting_text(frame: Frame) -> str:
+    return _("Computing…") if frame.look.future else _RIDDLE

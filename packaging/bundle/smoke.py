@@ -43,6 +43,7 @@ class App:
     def environment(self) -> dict[str, str]:
         home = str(OUTPUT / "home")
         passed = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+        passed |= {"GDSTUDIO_SOFTWARE_OPENGL": "1"} if self.needs_opengl else {}
         homes = dict.fromkeys(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"), home)
         return passed | homes | {"PATH": "", "NUMBA_DEBUG_CACHE": "1"}
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support import one_run
 
 import gdstudio
-from gdstudio.engine.descent import Pack
 from gdstudio.engine.methods import METHODS
+from gdstudio.engine.pack import Pack
 
 
 def test_equal_to_torch(shared):

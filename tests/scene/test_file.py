@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 import gdstudio
 from gdstudio import InputError
 from gdstudio.engine.methods import METHODS
-from gdstudio.scene.file import load, save
+from gdstudio.scene.file import load
 from gdstudio.scene.presets import presets
 from gdstudio.scene.statement import state
+from gdstudio.scene.writing import save
 
 BY_HAND = """format = 1
 title = "动量 helps"

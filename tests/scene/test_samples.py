@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import gdstudio
-from gdstudio.scene.file import as_bytes, load
+from gdstudio.scene.file import load
 from gdstudio.scene.model import Camera, Run
+from gdstudio.scene.writing import as_bytes
 
 SAMPLES = Path(__file__).with_name("samples")
 

@@ -114,3 +114,12 @@ def test_maps_export_as_vectors(view, tmp_path):
     assert "<image" not in text
     assert "Computing" not in text
     assert "steps" in text
+
+
+@pytest.mark.parametrize("method", ["minibatch:batch=8", "adam:noise=0.1"])
+def test_a_crowd_too_long_to_draw_for_at_once_ends_the_same(method, monkeypatch):
+    result = gdstudio.run("line-points", methods=method, steps=50)
+    usual = gdstudio.basins(result, 20), *gdstudio.sweep(result)
+    monkeypatch.setattr("gdstudio.engine.crowd._MOST_DRAWS", 0)
+    assert (gdstudio.basins(result, 20).theta == usual[0].theta).all()
+    assert (gdstudio.sweep(result)[0].steps == usual[1].steps).all()

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 import gdstudio
 from gdstudio.study.curves import extremes
+from gdstudio.study.frame import Frame
 from gdstudio.study.heights import choose_heights
-from gdstudio.study.stage import Frame, stage_of
+from gdstudio.study.stage import stage_of
 from gdstudio.study.tracks import cut_to_box
 
 

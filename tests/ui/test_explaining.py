@@ -107,7 +107,7 @@ def test_forking_changing_undoing_and_saving(launch, tmp_path):
     assert user.studio.step == 7
     assert (parent.path[8, 0], fork.path[8, 0]) == pytest.approx([10 * 0.8**8, 10 * 0.8**7 * 0.2])
     assert user.studio.stage.titles[1] == "α = 0.4 from step 7"
-    user.window.documents.save_to(tmp_path / "a.toml")
+    user.window.documents.save(tmp_path / "a.toml")
     assert load(tmp_path / "a.toml").runs == user.scene.runs
     user.press("Ctrl+Z")
     user.press("Ctrl+Z")

@@ -16,6 +16,7 @@ from gdstudio import cli
 from gdstudio.scene.course import course, lesson
 from gdstudio.scene.file import load
 from gdstudio.scene.lecture import Lecture
+from gdstudio.scene.statement import state
 
 
 def lecture_of(*names):
@@ -166,3 +167,30 @@ def test_every_control_has_a_name_and_can_be_reached_without_a_mouse(launch, sou
         each.accessibleName() for each in controls if not each.focusPolicy() & Qt.FocusPolicy.TabFocus
     }
     assert untabbed - commands == set()
+
+
+def test_work_after_undoing_into_a_presentation_still_counts_as_unsaved(launch):
+    user = launch("bowl")
+    present(user)
+    for keys in ("Tab", "Right", "Esc", "Ctrl+Z"):
+        user.press(keys)
+        user.settle()
+    user.type(user.panel.problem.formula, "x^2 + 7y^2")
+    assert user.window.documents.modified
+
+
+def test_a_what_if_that_cannot_be_run_is_explained(launch):
+    scene = state({"controls": ["start"], "problem": {"formula": "x ln x", "range": [-1, 2], "start": [1.5]}})
+    user = launch(Lecture((scene,)))
+    present(user)
+    user.window.lectern.dials[0][0].slider.setValue(0)
+    user.settle()
+    assert "no finite value" in user.window.notice.text.text()
+
+
+def test_the_sliders_follow_the_selected_run_from_slide_to_slide(launch):
+    race = {"problem": {"function": "bowl"}, "runs": ["gd", "momentum"], "stops": [0]}
+    user = launch(Lecture((state(race), state(race | {"controls": ["beta"], "view": {"selected": 2}}))))
+    present(user)
+    click_on(user)
+    assert [knob.title for _dial, knob in user.window.lectern.dials] == ["Momentum β"]

@@ -93,7 +93,7 @@ def test_a_full_disk_harms_neither_the_file_nor_the_work(launch, tmp_path):
 
 def test_a_folder_that_cannot_be_written_is_named(launch):
     user = launch()
-    assert not user.window.documents.save_to(Path("/proc/talk.toml"))
+    assert not user.window.documents.save(Path("/proc/talk.toml"))
     assert "Cannot write “talk.toml”" in user.window.notice.text.text()
 
 

@@ -101,7 +101,7 @@ def test_the_screen_always_shows_the_scene(launch, tmp_path):
         @editing
         @rule()
         def save_and_read_back(self):
-            if not studio.error and window.documents.save_to(path := tmp_path / "saved.toml"):
+            if not studio.error and window.documents.save(path := tmp_path / "saved.toml"):
                 saved = load(path)
                 scenes = studio.store.binder.lecture.scenes if isinstance(saved, Lecture) else [studio.scene]
                 for scene, again in zip(scenes, getattr(saved, "scenes", [saved]), strict=True):

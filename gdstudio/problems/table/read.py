@@ -12,13 +12,14 @@ import numpy as np
 from gdstudio import limits
 from gdstudio.arrays import frozen
 from gdstudio.errors import InputError, quote, suggest
-from gdstudio.files import Progress, as_text, read_file
+from gdstudio.files import as_text, read_file
 from gdstudio.i18n import _
 from gdstudio.problems.table.builder import TableBuilder
 from gdstudio.problems.table.columns import ColumnReader, evident_styles
 from gdstudio.problems.table.layout import find_layout, no_table
 from gdstudio.problems.table.model import Cell, Column, Table
 from gdstudio.problems.table.text import HEAD_ROWS, read_text
+from gdstudio.progress import Progress, unheard
 
 Sheet = str | tuple[str, ...] | None
 """A sheet's name, or the names of columns that it should have."""
@@ -26,10 +27,6 @@ Sheet = str | tuple[str, ...] | None
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _BLOCK_ROWS = 2_000
-
-
-def unheard(_share: float) -> None:
-    pass
 
 
 def read_table(path: Path, sheet: Sheet = None, progress: Progress = unheard) -> Table:

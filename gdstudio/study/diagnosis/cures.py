@@ -10,8 +10,8 @@ from gdstudio.engine.methods import METHODS
 from gdstudio.numerals import round_numbers, round_to_scale
 from gdstudio.scene.edits import each_run, with_method, with_own_start, with_parameter, with_problem, with_run
 from gdstudio.scene.model import Scene
-from gdstudio.study.diagnosis.faults import DECAY_KEYS, MOMENTUM_KEYS, Examination
-from gdstudio.study.diagnosis.ground import compass
+from gdstudio.study.bottoms import compass
+from gdstudio.study.diagnosis.faults import Examination
 from gdstudio.study.planning import plan_of
 from gdstudio.study.tuning import step_size
 
@@ -46,7 +46,7 @@ class Cures:
         top = min(plan.lr, limit.lr) if limit else plan.lr
         usual = [_two_digits(top / 2), step_size(plan)]
         for key, value in plan.parameters if self._case.keeps_swinging else ():
-            if key in MOMENTUM_KEYS and value > 0.9:
+            if key in self._plan.method.keys_for("momentum") and value > 0.9:
                 yield with_parameter(self._with(lr=usual[0]), self._index, key, 0.9)
         for lr in dict.fromkeys([*usual, *round_numbers(top / 4, (3, 1), 3).tolist()]):
             if lr < plan.lr:
@@ -95,7 +95,7 @@ class Cures:
             rows = len(self._case.regression.rows)
             yield from (self._with(batch=size) for size in dict.fromkeys((min(16 * plan.batch, rows), rows)))
 
-    def _starts_near_the_valley(self) -> Iterator[Scene]:
+    def other_start(self) -> Iterator[Scene]:
         """The higher up the better, so that there is still a walk to watch."""
         case, valley = self._case, self._case.valley
         if valley is None:
@@ -108,9 +108,6 @@ class Cures:
                 if ((low <= point) & (point <= high)).all():
                     yield self._starting_at(point, share * float((high - low).min()) / 5)
 
-    def other_start(self) -> Iterator[Scene]:
-        return self._starts_near_the_valley()
-
     def nudged_start(self) -> Iterator[Scene]:
         start, reach = np.array(self._plan.start), self._case.scale.reach
         point = self._case.bottom.point
@@ -118,11 +115,11 @@ class Cures:
         down = ways[np.nanargmin(self._case.heights(point + 0.01 * reach * ways))]
         for share in (0.02, -0.02, 0.1):
             yield self._starting_at(start + share * reach * down, 0.01 * reach)
-        yield from self._starts_near_the_valley()
+        yield from self.other_start()
 
     def less_decay(self) -> Iterator[Scene]:
         for key, value in self._plan.parameters:
-            if key in DECAY_KEYS and value:
+            if key in self._plan.method.keys_for("decay") and value:
                 for smaller in (_two_digits(value / 100), 0.0):
                     yield with_parameter(self._with(), self._index, key, smaller)
 

@@ -49,9 +49,7 @@ class _Search:
     def _tried(self, scene: Scene) -> Examination:
         self._trials += 1
         descent = Descent(plan_of(scene, self._index))
-        while not descent.finished:
-            self._check()
-            descent.advance()
+        descent.run_to(check=self._check)
         return _examine(scene, descent.trace(), self._check)
 
     def cure(self, scene: Scene, case: Examination, seen: tuple[str, ...] = ()) -> Scene | None:

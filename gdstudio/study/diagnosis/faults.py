@@ -11,12 +11,12 @@ from gdstudio.engine.anatomy import anatomy_of
 from gdstudio.engine.crowd import run_crowd
 from gdstudio.engine.plan import Status, Trace
 from gdstudio.engine.replay import values_at
-from gdstudio.files import Progress
 from gdstudio.i18n import _
 from gdstudio.numerals import round_numbers, show, show_point
 from gdstudio.problems.boxes import Box
 from gdstudio.problems.regression import Regression
-from gdstudio.study.diagnosis.ground import Bottom, valleys_in
+from gdstudio.progress import Progress
+from gdstudio.study.bottoms import Bottom, valleys_in
 from gdstudio.study.diagnosis.signs import Signs
 from gdstudio.study.stability import Limit, stability_limit
 
@@ -25,8 +25,6 @@ Code = Literal[
     "step-decayed", "noise-floor", "local-minimum", "saddle", "plateau", "unbounded", "left-domain",
     "weight-decay", "collinear", "uphill",
 ]  # fmt: skip
-DECAY_KEYS = ("weight_decay", "lambda")
-MOMENTUM_KEYS = ("beta", "beta1", "mu")
 _NARROW = 20  # as a condition number
 _FAR_BELOW = 10  # times under the limit
 _DECAYED = 0.25
@@ -308,7 +306,7 @@ class Examination(Signs):
     def _held(self) -> Fault | None:
         """By weight decay, if it would do far better without."""
         plan, given = self.plan, dict(self.plan.parameters)
-        key = next((key for key in DECAY_KEYS if given.get(key)), None)
+        key = next((key for key in self.plan.method.keys_for("decay") if given.get(key)), None)
         if key is None:
             return None
         free = replace(plan, parameters=tuple((given | {key: 0.0}).items()))
@@ -326,7 +324,10 @@ class Examination(Signs):
     @property
     def keeps_swinging(self) -> bool:
         """Whether its momentum dies away too slowly for any α to settle it in time."""
-        kept = max((value for key, value in self.plan.parameters if key in MOMENTUM_KEYS), default=0)
+        kept = max(
+            (value for key, value in self.plan.parameters if key in self.plan.method.keys_for("momentum")),
+            default=0,
+        )
         return 0.9 < kept < 1 and kept**self.plan.steps > 1e-3
 
     def _bouncing(self) -> Fault | None:
@@ -334,22 +335,21 @@ class Examination(Signs):
         unstable = limit is not None and self.plan.lr >= limit.lr * (1 - 1e-7)
         swings = self.circles and self.centred and self.trace.steps >= _FEWEST_STEPS_IN_A_VALLEY
         zig_zags = not unstable and self.plan.method.lr_unit == "slope" and self.condition_number > _NARROW
-        if (limit and limit.exact and unstable) or (self.circles and unstable) or (swings and not zig_zags):
-            if limit and limit.exact and unstable:
-                return self._too_large(
-                    _("α = {lr} is just at the limit, so it bounces for ever, {stride} at a step.")
-                )
-            if self.keeps_swinging:
-                return self._too_large(
-                    _(
-                        "With α = {lr} and so much momentum it swings to and fro, {stride} at a step, and "
-                        "has not settled after {steps} steps."
-                    )
-                )
+        if limit and limit.exact and unstable:
             return self._too_large(
-                _("With α = {lr} it is still bouncing, {stride} at a step, after {steps} steps.")
+                _("α = {lr} is just at the limit, so it bounces for ever, {stride} at a step.")
             )
-        return None
+        if not ((self.circles and unstable) or (swings and not zig_zags)):
+            return None
+        if self.keeps_swinging:
+            message = _(
+                "With α = {lr} and so much momentum it swings to and fro, {stride} at a step, and has not "
+                "settled after {steps} steps."
+            )
+            return self._too_large(message)
+        return self._too_large(
+            _("With α = {lr} it is still bouncing, {stride} at a step, after {steps} steps.")
+        )
 
     @cached_property
     def _normalised_condition(self) -> float:

@@ -8,7 +8,7 @@ from gdstudio.arrays import Flags, Floats
 from gdstudio.engine.plan import Status, Trace
 from gdstudio.engine.replay import values_at
 from gdstudio.problems.regression import Regression
-from gdstudio.study.diagnosis.ground import Bottom, bottom_below, heights_of
+from gdstudio.study.bottoms import Bottom, bottom_below, heights_of
 
 # A run has arrived when no more than these shares of the fall and of the way are left.
 _FALL_LEFT = 1e-3
@@ -24,7 +24,7 @@ class Signs:
         self.trace, self.plan, self.problem = trace, trace.plan, trace.plan.problem
         self.regression = self.problem if isinstance(self.problem, Regression) else None
         self.scale = self.problem.scale(self.plan.start, self.plan.maximize)
-        self.sign = -1 if self.plan.maximize else 1
+        self.sign = self.plan.sign
         self.end: Floats = trace.path[-1]
         self.first, self.last = self.sign * float(trace.losses[0]), self.sign * float(trace.losses[-1])
         self.noisy = bool(self.plan.batch or self.plan.noise)

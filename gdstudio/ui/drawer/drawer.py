@@ -7,10 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QVBoxLayout
 
 from gdstudio.i18n import _
-from gdstudio.ui.controls import fill, row, tool
+from gdstudio.ui.controls import tool
 from gdstudio.ui.drawer.lecture import LecturePage
 from gdstudio.ui.drawer.rule import RulePage
 from gdstudio.ui.drawer.tables import RowsPage, StepsPage
+from gdstudio.ui.layouts import fill, row
 from gdstudio.ui.studio import Studio
 
 Page = Literal["steps", "rows", "rule", "lecture"]

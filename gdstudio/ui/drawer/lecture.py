@@ -23,19 +23,10 @@ from gdstudio.scene.checks import check
 from gdstudio.study.titles import scene_title
 from gdstudio.ui import lecturing
 from gdstudio.ui.actions import Actions
-from gdstudio.ui.controls import (
-    Entry,
-    button_for,
-    column,
-    described,
-    fill,
-    label,
-    plain_tip,
-    row,
-    set_note,
-    switch,
-)
+from gdstudio.ui.controls import button_for, described, label, plain_tip, set_note, switch
+from gdstudio.ui.inputs import Entry
 from gdstudio.ui.knobs import control_title
+from gdstudio.ui.layouts import column, fill, row
 from gdstudio.ui.studio import Studio
 
 
@@ -199,7 +190,11 @@ class LecturePage(QScrollArea):
             for key, box in self.words.items():
                 box.show_text(getattr(slide, key))
             self._show_switches(
-                {key: control_title(slide, key) for key in slide.possible_controls}, slide.controls
+                {
+                    key: control_title(slide.runs[slide.selected].definition, key)
+                    for key in slide.possible_controls
+                },
+                slide.controls,
             )
 
     def _show_switches(self, titles: dict[str, str], chosen: tuple[str, ...]) -> None:

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from gdstudio.i18n import _
 from gdstudio.scene.edits import with_rule
 from gdstudio.scene.model import Scene
-from gdstudio.ui.controls import fill, label
+from gdstudio.ui.controls import label
+from gdstudio.ui.layouts import fill
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.typed import TypedBox
 

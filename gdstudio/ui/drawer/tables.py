@@ -12,7 +12,8 @@ from gdstudio.engine.plan import Trace
 from gdstudio.i18n import _
 from gdstudio.study.rows import RowTable
 from gdstudio.study.steps import step_cells, step_headings
-from gdstudio.ui.controls import described, fill, label, set_note
+from gdstudio.ui.controls import described, label, set_note
+from gdstudio.ui.layouts import fill
 from gdstudio.ui.studio import Studio
 from gdstudio.views.text import SMALL, font, width_of
 

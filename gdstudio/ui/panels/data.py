@@ -11,20 +11,10 @@ from gdstudio.problems.points import Recipe
 from gdstudio.scene.checks import check_recipe
 from gdstudio.scene.edits import with_columns, with_problem, with_recipe
 from gdstudio.scene.presets import presets
-from gdstudio.ui.controls import (
-    Choice,
-    Dial,
-    Field,
-    column,
-    fill,
-    label,
-    plain_tip,
-    push,
-    row,
-    set_note,
-    switch,
-)
+from gdstudio.ui.controls import label, plain_tip, push, set_note, switch
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.inputs import Choice, Dial, Field
+from gdstudio.ui.layouts import column, fill, row
 from gdstudio.ui.studio import Studio
 from gdstudio.views.text import SMALL, elided
 

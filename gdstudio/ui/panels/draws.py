@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gdstudio.i18n import _
 from gdstudio.numerals import read_whole_number
-from gdstudio.ui.controls import Field, fill, switch
+from gdstudio.ui.controls import switch
+from gdstudio.ui.inputs import Field
+from gdstudio.ui.layouts import fill
 from gdstudio.ui.studio import Studio
 
 

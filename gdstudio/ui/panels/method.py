@@ -9,18 +9,23 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from gdstudio.engine.methods import METHODS, NOISE, Parameter
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.i18n import _
-from gdstudio.numerals import power_of_ten_below, read_numbers, read_whole_number, show
-from gdstudio.scene.edits import with_method, with_own_start, with_parameter, with_run
+from gdstudio.numerals import listed, power_of_ten_below, read_numbers, read_whole_number, show
+from gdstudio.scene.edits import (
+    same_ground,
+    with_method,
+    with_own_start,
+    with_parameter,
+    with_pinned_lr,
+    with_run,
+)
 from gdstudio.scene.model import Scene
 from gdstudio.ui.actions import Actions
 from gdstudio.ui.advisor import Advisor
-from gdstudio.ui.controls import Choice, Dial, Field, Fold, button_for, column, fill, label, row
+from gdstudio.ui.controls import Fold, button_for, label
+from gdstudio.ui.inputs import Choice, Dial, Field
 from gdstudio.ui.knobs import noise_span
-from gdstudio.ui.panels.problem import listed
-from gdstudio.ui.store import same_ground
+from gdstudio.ui.layouts import column, fill, row
 from gdstudio.ui.studio import Studio
-
-_RARE_KEYS = ("eps",)
 
 
 class MethodSection(QWidget):
@@ -108,9 +113,8 @@ class MethodSection(QWidget):
 
     def _set_parameter(self, key: str, value: float | None, gesture: object) -> None:
         scene, result = self._studio.scene, self._studio.result
-        if result and gesture and scene.runs[scene.selected].lr is None:
-            # A chosen α would be chosen anew at every move, and hide what the dragged value does.
-            scene = with_run(scene, scene.selected, lr=result.runs[scene.selected].trace.plan.lr)
+        if result and gesture:
+            scene = with_pinned_lr(scene, scene.selected, result.runs[scene.selected].trace.plan.lr)
         self._studio.store.edit(with_parameter(scene, scene.selected, key, value), gesture)
 
     def _dial(self, parameter: Parameter) -> Dial:
@@ -120,7 +124,7 @@ class MethodSection(QWidget):
                 self._studio.store, _(parameter.title), _(parameter.hint), take
             )
             dial.span(*parameter.slider, parameter.logarithmic)
-            layout = (self._rare if parameter.key in _RARE_KEYS else self._common).layout()
+            layout = (self._rare if parameter.role == "guard" else self._common).layout()
             assert layout is not None
             layout.addWidget(dial)
             dial.show()
@@ -141,9 +145,12 @@ class MethodSection(QWidget):
         method = run.definition
         usable = [each for each in METHODS.values() if data or not each.batch or each is method]
         usable += [method] if run.rule else []
-        titles = {"gd": _("Batch gradient descent")} if data and run.batch is None else {}
+        on_all_rows = data and run.batch is None
         self.method.show_options(
-            [(each.name, titles.get(each.name, _(each.title)), _(each.summary)) for each in usable],
+            [
+                (each.name, _(each.title_on_all_rows * on_all_rows or each.title), _(each.summary))
+                for each in usable
+            ],
             run.method,
         )
 

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QScrollArea
 
 from gdstudio.ui.actions import Actions
 from gdstudio.ui.advisor import Advisor
-from gdstudio.ui.controls import column
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.layouts import column
 from gdstudio.ui.panels.method import MethodSection
 from gdstudio.ui.panels.problem import ProblemSection
 from gdstudio.ui.panels.runs import RunsSection

@@ -1,6 +1,5 @@
 """The panel's first section: what is descended."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,14 +7,16 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from gdstudio.i18n import _
-from gdstudio.numerals import editable, read_numbers, subscripted
+from gdstudio.numerals import listed, read_numbers, subscripted
 from gdstudio.scene.checks import check
 from gdstudio.scene.edits import with_problem
 from gdstudio.scene.model import Scene
 from gdstudio.scene.presets import OPENING, presets
 from gdstudio.study.planning import problem_of, start_of, stated_box
-from gdstudio.ui.controls import Choice, Field, Fold, column, fill, label, switch, tool
+from gdstudio.ui.controls import Fold, label, switch, tool
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.inputs import Choice, Field
+from gdstudio.ui.layouts import column, fill
 from gdstudio.ui.panels.data import DataControls, SliceControls
 from gdstudio.ui.panels.draws import DrawControls
 from gdstudio.ui.panels.formula import FormulaBox
@@ -23,10 +24,6 @@ from gdstudio.ui.studio import Studio
 from gdstudio.ui.unsaved import Document
 
 _FIRST_DATASET = "line-points"
-
-
-def listed(numbers: Iterable[float] | None) -> str:
-    return ", ".join(editable(number) for number in numbers or ())
 
 
 class ProblemSection(QWidget):

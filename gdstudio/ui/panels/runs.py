@@ -16,10 +16,11 @@ from gdstudio import limits
 from gdstudio.engine.plan import Status
 from gdstudio.i18n import _
 from gdstudio.numerals import show
-from gdstudio.study.result import run_titles, status_text
+from gdstudio.study.titles import run_titles, status_text
 from gdstudio.ui.actions import Actions
 from gdstudio.ui.advisor import Advisor
-from gdstudio.ui.controls import described, fill, label, plain_tip, row, tool
+from gdstudio.ui.controls import described, label, plain_tip, tool
+from gdstudio.ui.layouts import fill, row
 from gdstudio.ui.studio import Studio
 from gdstudio.views.marks import draw_ball
 from gdstudio.views.style import LIGHT

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gdstudio.i18n import _
 from gdstudio.numerals import editable, read_number, read_whole_number
-from gdstudio.ui.controls import Field, fill, label
+from gdstudio.ui.controls import label
+from gdstudio.ui.inputs import Field
+from gdstudio.ui.layouts import fill
 from gdstudio.ui.studio import Studio
 
 

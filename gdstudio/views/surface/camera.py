@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from gdstudio import limits
 from gdstudio.arrays import Flags, Floats
 from gdstudio.caches import remembered
 from gdstudio.scene.model import Camera
@@ -129,3 +130,12 @@ class Projection:
         above = points[:, 2] - self._landscape.ground_at(points[:, :2])
         crossings = np.flatnonzero(above[:-1] * above[1:] <= 0)
         return points[crossings[0], :2].clip(-1, 1) if len(crossings) else None
+
+
+def turned(camera: Camera, azimuth: float, elevation: float, zoom: float = 1) -> Camera:
+    return Camera(
+        round((camera.azimuth + azimuth + 180) % 360 - 180, 2),
+        round(float(np.clip(camera.elevation + elevation, *limits.ELEVATION)), 2),
+        round(float(np.clip(camera.zoom * zoom, *limits.ZOOM)), 4),
+        camera.pan,
+    )

@@ -8,7 +8,8 @@ from PySide6.QtGui import QPainter
 
 from gdstudio.arrays import Flags, Floats
 from gdstudio.i18n import _
-from gdstudio.study.stage import Frame, Stage
+from gdstudio.study.frame import Frame
+from gdstudio.study.stage import Stage
 from gdstudio.study.tracks import HIGHEST, LOWEST
 from gdstudio.views.ground import GroundView, ground_remarks
 from gdstudio.views.style import Style

@@ -6,8 +6,8 @@ import numpy as np
 
 from gdstudio.arrays import Floats, Point
 from gdstudio.caches import remembered
-from gdstudio.engine.descent import Pack
 from gdstudio.engine.methods import METHODS
+from gdstudio.engine.pack import Pack
 from gdstudio.engine.plan import Plan, StopRule
 from gdstudio.problems.base import Problem
 from gdstudio.problems.boxes import Box, grid_over, holds
@@ -49,8 +49,7 @@ def _slide(problem: Problem, point: Floats, maximize: bool, reach: float) -> Flo
     stop = StopRule(1e-12 * reach)
     start = tuple(point.tolist())
     pack = Pack(Plan(problem, METHODS["bfgs"], 1e-5 * reach / slope, (), start, _SLIDE_STEPS, stop, maximize))
-    while not pack.finished:
-        pack.advance()
+    pack.run_to()
     return np.asarray(pack.ends[0])
 
 
