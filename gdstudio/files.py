@@ -18,6 +18,18 @@ from gdstudio.i18n import _
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 
 
+def _reason(error: OSError) -> str:
+    """The system's own words are in English whatever the language."""
+    known = {
+        errno.ENOENT: _("there is no such file or folder"),
+        errno.EACCES: _("permission is denied"),
+        errno.EROFS: _("the disk is read-only"),
+        errno.ENOSPC: _("the disk is full"),
+        errno.EISDIR: _("it is a folder"),
+    }
+    return known.get(error.errno or 0, error.strerror or "")
+
+
 def read_file(path: Path, limit: int) -> bytes:
     try:
         if path.stat().st_size > limit:
@@ -26,7 +38,7 @@ def read_file(path: Path, limit: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         message = _("Cannot read {name}: {reason}. Check the file's name and folder.")
-        raise InputError(message.format(name=quote(path.name), reason=error.strerror)) from error
+        raise InputError(message.format(name=quote(path.name), reason=_reason(error))) from error
 
 
 def as_text(content: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
@@ -79,7 +91,7 @@ class Drafts:
             message = _(
                 "Cannot write {name}: {reason}. Close it if it is open, or choose another name or folder."
             )
-            raise InputError(message.format(name=quote(waiting[-1].name), reason=error.strerror)) from error
+            raise InputError(message.format(name=quote(waiting[-1].name), reason=_reason(error))) from error
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -65,8 +65,22 @@ def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_RAISED)
 
 
+def plain_number(shown: str) -> str:
+    """What `show` gave, as a spreadsheet reads it."""
+    lowered = shown.translate(
+        {ord(raised): plain for plain, raised in zip("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True)}
+    )
+    if lowered != shown:
+        lowered = (
+            re.sub(r"^(−?)10", r"\g<1>1e", lowered) if "×" not in lowered else lowered.replace("×10", "e")
+        )
+    return lowered.replace("−", "-")
+
+
 def decimal_parts(number: float, digits: int) -> tuple[str, int | None]:
     """A number for reading, up to its power of ten, and that power if it needs one."""
+    if digits < 12 and abs(number) < 1e300:
+        number *= 1 + 2e-15  # a half rounds up, as it does by hand, on whichever side the float fell
     mantissa, _e, exponent = f"{number + 0.0:.{digits}g}".partition("e")
     if exponent and 0 < int(exponent) < 7:
         mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""

@@ -17,7 +17,7 @@ CATALOG = ROOT / "assets" / "locale" / "zh.po"
 
 
 def texts() -> Iterator[tuple[str, str, str]]:
-    """Each with its plural, if it has one, and the file that it comes from. Babel would miss those in f-strings."""
+    """Each with its plural, if it has one, and the file that it comes from."""
     for path in sorted((ROOT / "gdstudio").rglob("*.py")):
         calls = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
         for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):

@@ -80,9 +80,10 @@ def _refuse_unknown_word(parser: "_Parser") -> None:
     """Too many variables most often come from a misspelt function, so point at that."""
     letters = {token.start for token in parser.tokens if token.kind == "name" and len(token.text) == 1}
     for word in re.finditer(r"[A-Za-z]{3,}|[A-Za-z]{2}(?=\()", parser.text):
-        if len(letters.intersection(range(*word.span()))) >= 2:
+        is_called = parser.text[word.end() :].lstrip().startswith("(")
+        if len(letters.intersection(range(*word.span()))) >= 2 - is_called:
             reason = _("There is no function called {name}.") + " " + suggest(word[0], FUNCTIONS)
-            if not parser.text[word.end() :].lstrip().startswith("("):
+            if not is_called:
                 reason = _("{name} is no function, and a variable is one letter, such as x or w.")
             raise FormulaError(reason.replace("{name}", quote(word[0], 16)), parser.text, *word.span())
 

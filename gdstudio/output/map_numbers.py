@@ -17,17 +17,8 @@ Sweeps = tuple[Sweep | None, ...]
 
 
 def write_basins(basins: Basins, file: BinaryIO) -> None:
-    x, y = (np.linspace(*ends, len(basins.steps)) for ends in basins.plane.box)
-    np.savez_compressed(
-        file,
-        theta=basins.theta,
-        steps=basins.steps,
-        status=basins.status,
-        valley=basins.valley,
-        minima=basins.minima,
-        x=x,
-        y=y,
-    )
+    names = ("theta", "steps", "status", "valley", "minima", "x", "y")
+    np.savez_compressed(file, **{name: getattr(basins, name) for name in names})
 
 
 def sweeps_as_json(result: Result, sweeps: Sweeps) -> dict[str, Any]:

@@ -19,10 +19,10 @@ _ROWS_AT_ONCE = 5_000
 _EXCERPT = 60  # lines
 
 
-def csv_cells(texts: Sequence[str]) -> str:
+def csv_cells(texts: Sequence[str], separator: str = ",") -> str:
     """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
     plain = (printable(text).strip() for text in texts)
-    csv.writer(line := io.StringIO(), lineterminator="").writerow(
+    csv.writer(line := io.StringIO(), delimiter=separator, lineterminator="").writerow(
         "'" + text if text.startswith(tuple("=+-@＝＋－＠")) else text for text in plain
     )
     return line.getvalue()

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gdstudio import i18n
 from gdstudio.assets_folder import ASSETS
+from gdstudio.caches import remembered
 from gdstudio.i18n import _
 from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import Scene
@@ -42,6 +43,7 @@ def _reworded(scene: Scene, words: dict[str, str]) -> Scene:
     )
 
 
+@remembered(2)
 def _dictionary(language: str) -> dict[str, str]:
     """From the course's words in a language to those in the present one."""
     return {i18n.catalog_of(language).gettext(text): _(text) for text in course_texts()}

@@ -45,6 +45,14 @@ class Basins:
         return STATUSES[self.codes]
 
     @property
+    def x(self) -> Floats:
+        return np.linspace(*self.plane.box[0], len(self.steps))
+
+    @property
+    def y(self) -> Floats:
+        return np.linspace(*self.plane.box[1], len(self.steps))
+
+    @property
     def starts(self) -> Floats:
         return self.plane.point(grid_over(self.plane.box, len(self.steps)))
 

@@ -9,7 +9,7 @@ from gdstudio.arrays import Flags, Floats, Ints
 from gdstudio.engine import wiring
 from gdstudio.engine.crowd import STATUSES, run_crowd
 from gdstudio.engine.methods import Parameter
-from gdstudio.engine.plan import Plan
+from gdstudio.engine.plan import Plan, Status, Trace
 from gdstudio.progress import Progress, in_turn, unheard
 from gdstudio.scene.edits import with_run
 from gdstudio.scene.model import Scene
@@ -18,6 +18,7 @@ from gdstudio.study.stability import stability_limit
 from gdstudio.study.tuning import step_size
 
 _PER_DECADE = 16
+_AS_GOOD = 0.05  # of the fall
 _BELOW, _ABOVE = 2.0, 0.5  # decades, past the usual α and past the limit
 MOMENTA = np.arange(0, 100, 2.5) / 100
 
@@ -45,14 +46,30 @@ class Sweep:
     def converged(self) -> Flags:
         return np.asarray(self.codes == wiring.CONVERGED)
 
+    def joined(self, lr: Floats, codes: Ints, steps: Ints, loss: Floats) -> "Sweep":
+        """With more step sizes, in their places."""
+        ladder, places = np.unique(np.append(self.lr, lr), return_index=True)
+        codes, steps = np.append(self.codes, codes)[places], np.append(self.steps, steps)[places]
+        return Sweep(self.plan, ladder, codes, steps, np.append(self.loss, loss)[places], self.limit)
+
+    def with_run(self, trace: Trace) -> "Sweep":
+        """With a run's own α, if it is one of this sweep's kind."""
+        if sweep_plan(trace.plan) != self.plan or trace.status == Status.RUNNING:
+            return self
+        code, loss = (
+            list(STATUSES).index(trace.status),
+            np.nan if trace.status == Status.DIVERGED else trace.losses[-1],
+        )
+        return self.joined(*(np.array([each]) for each in (trace.plan.lr, code, trace.steps, loss)))
+
     @cached_property
     def best_place(self) -> tuple[int, ...] | None:
-        """The fewest steps to converge; and if none does, the best final loss."""
+        """The fewest steps to converge in the best valley reached; failing that, the best final loss."""
         sign = self.plan.sign
         heights = np.nan_to_num(sign * self.loss, nan=np.inf)
         begin = sign * float(self.plan.problem.loss(np.array(self.plan.start)))
-        # A step so small that it passes the stop test on the spot has not won.
-        arrived = self.converged & (heights <= begin - 0.25 * (begin - heights.min()))
+        # Neither a shallower valley nor a step so small that it stops on the spot has won.
+        arrived = self.converged & (heights <= heights.min() + _AS_GOOD * abs(begin - heights.min()))
         if not np.isfinite(heights).any():
             return None
         costs = np.where(arrived, self.steps, np.inf) if arrived.any() else heights
@@ -98,7 +115,13 @@ def sweep_plan(plan: Plan) -> Plan:
 def sweep_of(plan: Plan, progress: Progress = unheard) -> Sweep:
     plan = sweep_plan(plan)
     ladder, limit = _ladder(*_span(plan), _PER_DECADE), stability_limit(plan)
-    return Sweep(plan, ladder, *_swept(plan, ladder, progress), limit.lr if limit else None)
+    sweep = Sweep(
+        plan, ladder, *_swept(plan, ladder, lambda share: progress(0.8 * share)), limit.lr if limit else None
+    )
+    if sweep.best is None:
+        return sweep
+    finer = _ladder(sweep.best / 1.16, sweep.best * 1.16, 10 * _PER_DECADE)
+    return sweep.joined(finer, *_swept(plan, finer, lambda share: progress(0.8 + 0.2 * share)))
 
 
 def map_sweep_plan(plan: Plan, momentum: float | None = None) -> Plan:
@@ -124,7 +147,8 @@ def tuned(scene: Scene, progress: Progress = unheard) -> Scene:
     """Each run with its best α. They go in order, since a fork's past is an earlier run's."""
     for index, part in in_turn(range(len(scene.runs)), progress):
         plan = plan_of(scene, index)
-        if plan.method.has_step_size and (rough := sweep_of(plan, part).best):
-            ladder = np.union1d(_ladder(rough / 1.16, rough * 1.16, 10 * _PER_DECADE), [rough])
-            scene = with_run(scene, index, lr=Sweep(plan, ladder, *_swept(plan, ladder, part), None).best)
+        if plan.method.has_step_size:
+            own = np.array([plan.lr])
+            best = sweep_of(plan, part).joined(own, *_swept(plan, own, part)).best
+            scene = with_run(scene, index, lr=best or scene.runs[index].lr)
     return scene

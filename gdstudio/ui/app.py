@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QtMsgType, qInstallMessageHandler
@@ -11,7 +12,8 @@ from gdstudio import i18n
 from gdstudio.errors import InputError
 from gdstudio.i18n import _
 from gdstudio.output.shoot import HEADLESS_NAME
-from gdstudio.ui.language import preferred_language, retell, speak
+from gdstudio.scene.course import translated
+from gdstudio.ui.language import preferred_language, speak
 from gdstudio.ui.mishaps import report
 from gdstudio.ui.store import Store
 from gdstudio.ui.unsaved import Content
@@ -73,7 +75,7 @@ def open_window(
     application, before = prepare_application(), i18n.language
     speak(language or preferred_language())
     store = Store(opened, path)
-    retell(store, before)
+    store.reword(partial(translated, language=before))
     window = Window(store)
     window.show()
     window.activateWindow()

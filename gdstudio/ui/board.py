@@ -23,7 +23,7 @@ from gdstudio.views.terrain import TerrainPainter
 from gdstudio.views.view import View
 
 GAP = 8
-_LEAST_AREA = 90_000
+_LEAST_AREA, _LEAST_WIDTH_FOR_TWO = 90_000, 440
 _VEIL_AFTER = 250  # milliseconds: an old picture that lingers must not pass for the new one
 
 
@@ -112,7 +112,7 @@ class Board(QWidget):
             self._drawer.setGeometry(round(room.right()) + GAP, 0, self._drawer.width(), round(room.height()))
         # Beside the drawer, two plots that can be read are worth more than four that cannot.
         crowded = not self._drawer.isHidden() and room.width() * room.height() < _LEAST_AREA * len(names)
-        names = names[:2] if crowded else names
+        names = names[: 1 if room.width() < _LEAST_WIDTH_FOR_TWO else 2] if crowded else names
         for card in self._made.values():
             card.setVisible(
                 any(each is card and name in (*names, "step") for name, each in self.cards.items())

@@ -1,6 +1,7 @@
 """Opening, pasting and saving, and asking before any work is lost."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,14 +14,14 @@ from gdstudio.i18n import _
 from gdstudio.problems.table.read import read_pasted
 from gdstudio.progress import Progress
 from gdstudio.scene.course import course
-from gdstudio.scene.file import is_scene_file
+from gdstudio.scene.file import is_lecture_file, is_scene_file
 from gdstudio.scene.lecture import Lecture
 from gdstudio.scene.model import ProblemSpec, Scene
 from gdstudio.scene.source import open_source
 from gdstudio.scene.writing import save
 from gdstudio.ui import recovery
 from gdstudio.ui.controls import plain_tip
-from gdstudio.ui.lecturing import differs_from_slide, open_lecture
+from gdstudio.ui.lecturing import keep_changes, open_lecture
 from gdstudio.ui.mishaps import describe
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.table import TableDialog
@@ -28,6 +29,12 @@ from gdstudio.ui.task import Task
 from gdstudio.ui.unsaved import Content, Document
 
 _TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
+
+
+def _holds_lecture(path: Path) -> bool:
+    with suppress(InputError):
+        return is_lecture_file(path)
+    return False
 
 
 class Documents(QObject):
@@ -150,7 +157,7 @@ class Documents(QObject):
         if document is self._store.document:
             return self._studio.scene_to_save()
         return (
-            self._store.binder.lecture
+            keep_changes(self._store)
             if document is self._store.binder.document
             else self._store.unsaved.work[document]
         )
@@ -167,6 +174,11 @@ class Documents(QObject):
         if path is None:
             return False
         try:
+            if isinstance(content, Scene) and _holds_lecture(path):
+                message = _(
+                    "{name} holds a whole lecture, so one scene was not saved over it. Choose another name."
+                )
+                raise InputError(message.format(name=quote(path.name)))
             save(content, path)
         except InputError as error:
             self.tell_of(error)
@@ -174,13 +186,7 @@ class Documents(QObject):
         document.saved, document.path, self._folder = content, path, path.parent
         self._store.unsaved.drop(document)
         self.recovery.keep()
-        left_out = isinstance(content, Lecture) and differs_from_slide(self._store)
-        message = (
-            _("Saved {name}, but without your changes to this scene. “Replace” puts them in the lecture.")
-            if left_out
-            else _("Saved {name}.")
-        )
-        self.told.emit(message.format(name=quote(path.name)), left_out)
+        self.told.emit(_("Saved {name}.").format(name=quote(path.name)), False)
         self.changed.emit()
         return True
 

@@ -19,6 +19,7 @@ from gdstudio.progress import Progress
 from gdstudio.scene.lecture import with_words_of
 from gdstudio.study.result import Result
 from gdstudio.ui.documents import Documents
+from gdstudio.ui.lecturing import keep_changes
 from gdstudio.ui.settings import settings
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.task import Task
@@ -90,7 +91,7 @@ class Exporter(QObject):
             ExportDialog(self._window, self, self._documents, self._studio.stage, shown).open()
 
     def ask_for_lecture(self, suffix: str) -> None:
-        lecture, document, _index = self._studio.store.binder
+        lecture, document = keep_changes(self._studio.store), self._studio.store.binder.document
         stem = document.path.stem if document.path else "lecture"
         if path := self._documents.ask_where(
             _("Export the lecture"), _(FORMATS[suffix].title), suffix[1:], stem=stem

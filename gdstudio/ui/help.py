@@ -1,6 +1,7 @@
 """The sheet of keys, and the About box."""
 
 import html
+import re
 from importlib import metadata
 
 from PySide6.QtCore import QSize
@@ -32,7 +33,7 @@ def keys_sheet(menus: dict[str, Menu]) -> str:
         if commands:
             tables.append(
                 _table(
-                    title.replace("&", ""),
+                    re.sub(r"\(&.\)|&", "", title),
                     [(each.text, key) for each, key in zip(commands, keys, strict=True)],
                 )
             )
@@ -49,7 +50,7 @@ def keys_sheet(menus: dict[str, Menu]) -> str:
         _("Fit, with one feature: click to add a point, drag to move one, right-click to delete one."),
         _("Drop a scene or a data file anywhere on the window to open it."),
     ]
-    columns = (tables[0] + tables[1], tables[2], "".join(tables[3:]))
+    columns = (tables[0] + tables[1], tables[2] + tables[-1], "".join(tables[-2:2:-1]))
     cells = "".join(f"<td width=33%>{each}</td>" for each in columns)
     mouse = "<br>".join(map(html.escape, lines))
     return f"<table cellspacing=14 width=100%><tr>{cells}</tr></table><p>{mouse}</p>"

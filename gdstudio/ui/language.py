@@ -4,11 +4,7 @@ from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
 from PySide6.QtWidgets import QApplication
 
 from gdstudio import i18n
-from gdstudio.scene.course import translated
-from gdstudio.scene.lecture import Lecture
-from gdstudio.scene.model import Scene
 from gdstudio.ui.settings import settings
-from gdstudio.ui.store import Store
 
 
 def preferred_language() -> str:
@@ -29,14 +25,3 @@ def speak(name: str, remember: bool = False) -> None:
         application.installTranslator(qt_words)
     if remember:
         settings().setValue("language", name)
-
-
-def retell(store: Store, language: str) -> None:
-    """Put the course's own words, which were in `language`, into the present one. That is no edit."""
-    binder, (store.scene,) = store.binder, translated(Lecture((store.scene,)), language).scenes
-    store.binder = binder._replace(lecture=translated(binder.lecture, language))
-    if isinstance(saved := binder.document.saved, Lecture):
-        binder.document.saved = translated(saved, language)
-    if isinstance(scene := store.document.saved, Scene):
-        (store.document.saved,) = translated(Lecture((scene,)), language).scenes
-    store.note_changes()

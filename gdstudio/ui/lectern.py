@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QLabel, QSizePolicy, QVBox
 from gdstudio.errors import printable
 from gdstudio.i18n import _
 from gdstudio.scene.edits import with_columns
+from gdstudio.study.stage import Stage
 from gdstudio.study.titles import scene_title
 from gdstudio.ui.advisor import Advisor
 from gdstudio.ui.controls import label, set_flag, switch
@@ -16,12 +17,13 @@ from gdstudio.ui.knobs import Knob, knobs_for
 from gdstudio.ui.layouts import fill, row
 from gdstudio.ui.presenter import Presenter
 from gdstudio.ui.studio import Studio
-from gdstudio.views.style import Style
+from gdstudio.views.style import LIGHT, Style
 from gdstudio.views.text import elided, wrapped
 from gdstudio.views.timeline import clock_text
 
 _TITLE, _CAPTION, _CONTROL = 24, 18, 14
 _COUNT_WIDTH = 190
+_SHARED = {"epsilon", "normalize"}  # by all the runs
 _SHEET = """
 #title {{ font-size: {title}px; font-weight: 600; }}
 #caption {{ font-size: {caption}px; }}
@@ -52,7 +54,7 @@ class Lectern(QWidget):
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.dials: list[tuple[Dial, Knob]] = []
         self._normalize: QCheckBox | None = None
-        self._built = False
+        self._built, self._style = False, LIGHT
         fill(QVBoxLayout(self), [self.caption, holder], spacing=2)
         self._holder = holder
         presenter.began_scene.connect(self._clear)
@@ -61,7 +63,7 @@ class Lectern(QWidget):
             signal.connect(self._refresh)
 
     def dress(self, zoom: float, style: Style) -> None:
-        self._zoom, radius = zoom, round(8 * zoom)
+        self._zoom, self._style, radius = zoom, style, round(8 * zoom)
         sizes = {"title": _TITLE, "caption": _CAPTION, "control": _CONTROL}
         groove = 2 * round(2 * zoom)
         parts = {
@@ -107,6 +109,11 @@ class Lectern(QWidget):
         self._controls.addWidget(dial, 9)
         self.dials.append((dial, knob))
 
+    def _name_of_run(self, stage: Stage, run: int) -> QLabel:
+        name = label(elided(stage.titles[run], 150, _CONTROL, "bold"))
+        name.setStyleSheet(f"font-weight: 600; color: {self._style.run_color(stage.colors[run]).name()};")
+        return name
+
     def _build(self) -> None:
         studio, scene = self._studio, self._presenter.scene
         assert studio.stage is not None
@@ -122,6 +129,8 @@ class Lectern(QWidget):
             else:
                 for knob in knobs_for(key, studio.stage, scene.selected):
                     self._add_dial(knob)
+        if len(scene.runs) > 1 and set(scene.usable_controls) - _SHARED:
+            self._controls.insertWidget(0, self._name_of_run(studio.stage, scene.selected))
         self._controls.addStretch(1)
         self._built = True
 

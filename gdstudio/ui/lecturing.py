@@ -25,20 +25,19 @@ def open_lecture(studio: Studio, lecture: Lecture, document: Document, index: in
 
 
 def go_to_scene(studio: Studio, index: int) -> None:
-    _show(studio, studio.store.binder._replace(place=index))
+    _show(studio, studio.store.kept._replace(place=index))
 
 
-def differs_from_slide(store: Store) -> bool:
-    slide = store.slide
-    return (
-        slide is not None
-        and with_look(with_words_of(store.scene, slide), playhead=slide.view.playhead) != slide
-    )
+def keep_changes(store: Store) -> Lecture:
+    """From now on, adding a scene does not take them back."""
+    store.binder = store.kept
+    return store.binder.lecture
 
 
 def _as_slide(studio: Studio) -> Scene:
     """A scene that has played to its end is meant to be played again."""
     scene, playback = studio.scene_to_save(), studio.playback
+    scene = with_words_of(scene, studio.store.slide or scene)
     scene = with_look(scene, playhead=None) if playback.time >= playback.end else scene
     return replace(scene, controls=scene.usable_controls)
 
@@ -52,15 +51,23 @@ def _put(studio: Studio, lecture: Lecture, index: int) -> None:
 
 
 def add_scene(studio: Studio) -> None:
+    """Changes made to one of the lecture's scenes go to the new one, and leave it as it was."""
     store, scene = studio.store, _as_slide(studio)
     index = len(store.binder.lecture.scenes) if store.binder.place is None else store.binder.place + 1
     if store.slide:
         scene = replace(scene, question="", caption="", notes="")
+    elif studio.stage and scene.view.views is None:  # a slide has less room than the window
+        plots = tuple(
+            name for name in studio.stage.usual_views if name != "contour" or not studio.stage.regression
+        )
+        scene = with_look(
+            scene, views=plots, worked_step=scene.view.worked_step and scene.view.phase is not None
+        )
     scene = replace(scene, title=scene_title(scene), controls=scene.controls or scene.possible_controls[:1])
     _put(studio, store.binder.lecture.with_new_scene(index, scene), index)
 
 
-def replace_scene(studio: Studio) -> None:
+def begin_scene_here(studio: Studio) -> None:
     binder = studio.store.binder
     if binder.place is not None:
         _put(studio, binder.lecture.with_scene(binder.place, _as_slide(studio)), binder.place)
@@ -70,8 +77,6 @@ def reword_scene(store: Store, gesture: object = None, **words: Any) -> None:
     binder = store.binder
     if store.slide and binder.place is not None:
         lecture = binder.lecture.with_scene(binder.place, replace(store.slide, **words))
-        if isinstance(saved := store.document.saved, Scene):
-            store.document.saved = replace(saved, **words)
         store.edit(replace(store.scene, **words), gesture, binder=binder._replace(lecture=lecture))
 
 

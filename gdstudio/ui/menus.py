@@ -134,6 +134,7 @@ def _edit_menu(window: "Window") -> Menu:
             remove,
             lambda: len(store.scene.runs) > 1,
         ),
+        Command("step_size", _("Go to the step size"), "A", lambda: window.panel.method.lr.slider.setFocus()),
         Command("next_run", _("Select the next run"), "Ctrl+Down", partial(select, 1)),
         Command("previous_run", _("Select the previous run"), "Ctrl+Up", partial(select, -1)),
     ]
@@ -154,6 +155,8 @@ def _view_menu(window: "Window") -> Menu:
             wanted = tuple({name: twin, twin: name}.get(each, each) for each in shown())
         else:
             wanted = tuple(each for each in possible() if (each in shown()) != (each == name))
+        # A map of many runs is of no use unless it is large.
+        wanted = tuple(sorted(wanted, key=lambda each: (not VIEWS[each].leads, each != "surface")))
         store.look(views=wanted if wanted and studio.stage and wanted != studio.stage.usual_views else None)
 
     def view(name: ViewName) -> Command:
@@ -322,16 +325,16 @@ def _lecture_menu(window: "Window") -> Menu:
             "Ctrl+M",
             add,
             lambda: len(store.binder.lecture.scenes) < limits.LECTURE_SCENES,
+            short=_("Add"),
             tip=_("With its camera, its views and its playhead."),
         ),
         Command(
-            "replace_scene",
-            _("Replace the scene"),
+            "begin_here",
+            _("Begin the scene at the playhead"),
             "Ctrl+Shift+M",
-            partial(lecturing.replace_scene, studio),
+            partial(lecturing.begin_scene_here, studio),
             on_slide,
-            short=_("Replace"),
-            tip=_("Put your changes, and the playhead, into this scene of the lecture."),
+            short=_("Begin here"),
         ),
         Command(
             "scene_up",

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from gdstudio.scene.edits import with_look
 from gdstudio.scene.lecture import Beat, beats_of
 from gdstudio.scene.model import Look, Scene
+from gdstudio.ui.lecturing import keep_changes
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.unsaved import Document
 
@@ -20,6 +21,7 @@ class Presenter(QObject):
         self.active = self.blank = self.shows_notes = False
         self.scenes: tuple[Scene, ...] = ()
         self.index = self._click = 0
+        self._is_lecture = False
         self._before = (studio.scene, studio.store.document)
 
     @property
@@ -37,7 +39,7 @@ class Presenter(QObject):
 
     def start(self) -> None:
         """With no lecture, the scene on the screen is the whole of it."""
-        lecture, _document, index = self._store.binder
+        lecture, index = keep_changes(self._store), self._store.binder.place
         self._before = self._studio.scene, self._store.document
         self._is_lecture = bool(lecture.scenes)
         scene = self._studio.scene
@@ -49,13 +51,9 @@ class Presenter(QObject):
         self._open(index or 0, 0)
 
     def stop(self) -> None:
-        """What-ifs are dropped. A scene with unsaved edits comes back, unless the lecture has moved on."""
+        """What-ifs are dropped."""
         self.active = self.blank = self.shows_notes = False
-        scene, document = self._before
-        if self._is_lecture and not (
-            document in self._store.unsaved.work and scene.title == self.scene.title
-        ):
-            scene, document = self.scene, Document(self.scene)
+        scene, document = (self.scene, Document(self.scene)) if self._is_lecture else self._before
         self._store.edit(scene, self, document, self._store.binder)
         self._store.forget_what_ifs()
         self._store.end_gesture()

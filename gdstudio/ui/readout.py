@@ -76,7 +76,7 @@ class Readout(QWidget):
         if frame is None:
             return
         with QPainter(self) as painter:
-            title = elided(frame.stage.titles[frame.selected], 170, NORMAL, "bold")
+            title = elided(frame.stage.titles[frame.selected], max(170, self.width() / 4), NORMAL, "bold")
             color = style.run_color(frame.stage.colors[frame.selected])
             left = write(painter, title, 4, _LINE / 2, color, face="bold").right() + 16
             for row, (numbers, remark) in enumerate(self.lines(frame)):

@@ -1,6 +1,7 @@
 """The one place where the scene and the lecture change, and their history."""
 
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,9 +10,9 @@ from PySide6.QtCore import QObject, Signal
 
 from gdstudio.scene.checks import check
 from gdstudio.scene.edits import same_ground, with_look
-from gdstudio.scene.lecture import Lecture
+from gdstudio.scene.lecture import Lecture, with_words_of
 from gdstudio.scene.model import Scene
-from gdstudio.ui.unsaved import Document, Unsaved
+from gdstudio.ui.unsaved import Content, Document, Unsaved
 
 _HISTORY = 200
 
@@ -62,8 +63,18 @@ class Store(QObject):
 
     @property
     def slide(self) -> Scene | None:
-        """The scene as the lecture has it."""
+        """The scene as it was when it was put in the lecture, or last left."""
         return None if self.binder.place is None else self.binder.lecture.scenes[self.binder.place]
+
+    @property
+    def kept(self) -> Binder:
+        """The lecture with the changes that have been made to its scene. A what-if is none."""
+        binder, slide = self.binder, self.slide
+        if slide is None or binder.place is None or self.document.passing:
+            return binder
+        scene = with_words_of(with_look(self.scene, playhead=slide.view.playhead), slide)
+        scene = replace(scene, controls=scene.usable_controls)
+        return binder._replace(lecture=binder.lecture.with_scene(binder.place, scene))
 
     def before(self, gesture: object) -> Scene:
         """The scene as it was when `gesture` began."""
@@ -83,7 +94,7 @@ class Store(QObject):
         if not continues:
             self._past.append((self.scene, self.document, self.binder))
         self._future.clear()
-        binder = binder or (self.binder._replace(place=None) if document else self.binder)
+        binder = binder or (self.kept._replace(place=None) if document else self.binder)
         self._become(scene, document or self.document, binder, gesture, continues and document is None)
 
     def end_gesture(self) -> None:
@@ -110,8 +121,28 @@ class Store(QObject):
         self._past = deque((state for state in self._past if not state[1].passing), _HISTORY)
 
     def note_changes(self) -> None:
-        self.unsaved.note(self.scene, self.document)
-        self.unsaved.note(self.binder.lecture, self.binder.document)
+        if self.slide is None:
+            self.unsaved.note(self.scene, self.document)
+        self.unsaved.note(self.kept.lecture, self.binder.document)
+
+    def reword(self, lecture_in_other_words: Callable[[Lecture], Lecture]) -> None:
+        """All through the history. That is no edit."""
+
+        def content(old: Content) -> Content:
+            return lecture_in_other_words(old) if isinstance(old, Lecture) else scene(old)
+
+        def scene(old: Scene) -> Scene:
+            return lecture_in_other_words(Lecture((old,))).scenes[0]
+
+        def state(old: _State) -> _State:
+            return scene(old[0]), old[1], old[2]._replace(lecture=lecture_in_other_words(old[2].lecture))
+
+        states = [*self._past, (self.scene, self.document, self.binder), *self._future]
+        for document in {each for _scene, own, binder in states for each in (own, binder.document)}:
+            document.saved = document.saved and content(document.saved)
+        self._past, self._future = deque(map(state, self._past), _HISTORY), list(map(state, self._future))
+        self.scene, self.document, self.binder = state((self.scene, self.document, self.binder))
+        self.note_changes()
 
     def release(self) -> None:
         """Forget every listener, so that another window can take over."""

@@ -3,6 +3,7 @@
 import math
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QToolButton, QVBoxLayout
 
 from gdstudio.i18n import _
@@ -19,6 +20,7 @@ from gdstudio.views.style import LIGHT, Style
 from gdstudio.views.timeline import clock_title
 
 _SCRUB_NOTCHES = 10_000
+_ROOM_FOR_ALL = 860
 
 
 class Transport(QFrame):
@@ -69,6 +71,10 @@ class Transport(QFrame):
         playback.moved.connect(self._show_time)
         studio.staged.connect(self._show_clock)
         self._show_clock()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for spare in (self.worked, self.buttons["loop"], self.speed):  # the menus have them too
+            spare.setVisible(self.width() >= _ROOM_FOR_ALL)
 
     def set_style(self, style: Style) -> None:
         self._style = self.readout.colors = style

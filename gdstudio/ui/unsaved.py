@@ -22,7 +22,13 @@ class Document:
 
 
 def _gist(content: Content | None) -> Content | None:
-    return replace(content, view=Look()) if isinstance(content, Scene) else content
+    """Looking at something differently changes nothing that would be missed."""
+    if isinstance(content, Lecture):
+        return replace(
+            content,
+            scenes=tuple(replace(each, view=Look(playhead=each.view.playhead)) for each in content.scenes),
+        )
+    return content and replace(content, view=Look())
 
 
 def _is_own_making(content: Content) -> bool:

@@ -1,5 +1,6 @@
 """The window: a control panel, the views, and the replay controls. Presenting only rearranges it."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 from gdstudio import i18n
 from gdstudio.errors import printable
 from gdstudio.i18n import _
+from gdstudio.scene.course import translated
 from gdstudio.scene.edits import with_look
 from gdstudio.ui import theme
 from gdstudio.ui.actions import install
@@ -27,7 +29,7 @@ from gdstudio.ui.controls import button_for, set_flag, takes_key
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.drawer.drawer import Drawer
 from gdstudio.ui.exporting import Exporter
-from gdstudio.ui.language import retell, speak
+from gdstudio.ui.language import speak
 from gdstudio.ui.layouts import column, row
 from gdstudio.ui.lectern import Lectern
 from gdstudio.ui.menus import menus_of
@@ -189,7 +191,7 @@ class Window(QMainWindow):
         self._stop_working()
         store.release()
         speak(name, remember=True)
-        retell(store, old)
+        store.reword(partial(translated, language=old))
         self.successor = successor = Window(store)
         successor.restoreGeometry(self.saveGeometry())
         successor.drawer.show_page(page)

@@ -16,8 +16,9 @@ from gdstudio.views.bands import outlines_above, path_of
 from gdstudio.views.contour import ContourView
 from gdstudio.views.fates import DARKEST, SHADES, colors_of, fate_color, image_of, shades_of
 from gdstudio.views.key import Entry, draw_key
+from gdstudio.views.labels import draw_tag
 from gdstudio.views.style import Style, faded
-from gdstudio.views.text import SMALL, draws_vectors, text_box, write
+from gdstudio.views.text import SMALL, draws_vectors, text_box
 
 _NAMED = 6
 
@@ -79,7 +80,7 @@ class BasinView(ContourView):
         )
 
     def draw_ground(self, painter: QPainter, frame: Frame, style: Style) -> None:
-        basins = frame.maps.basins
+        basins, self.lettering = frame.maps.basins, ()
         if basins is None or basins.plane != frame.stage.landscape.plane:
             super().draw_ground(painter, frame, style)
             return
@@ -123,7 +124,11 @@ class BasinView(ContourView):
             elif index in basins.reached:
                 marks.draw_cross(painter, QPointF(x, y), 3, ink, style)
             if index < min(points.valleys, _NAMED if points.valleys <= _NAMED else 3):
-                x, y = min(x + 7, self.room.right() - 11), max(y - 11, self.room.top() + 8)
+                x, y = min(x + 12, self.room.right() - 15), max(y - 14, self.room.top() + 8)
                 lettering.append(text_box(_letter(index), x, y, SMALL, "bold"))
-                write(painter, _letter(index), x, y, ink, SMALL, "bold")
         self.lettering = lettering
+
+    def draw_moving(self, painter: QPainter, frame: Frame, style: Style) -> None:
+        super().draw_moving(painter, frame, style)
+        for index, box in enumerate(self.lettering):  # over the paths, which all lead to them
+            draw_tag(painter, box.adjusted(-5, 0, 5, 0), _letter(index), style.ink, style, SMALL, "bold")

@@ -39,6 +39,8 @@ class Listing(NamedTuple):
     """The view whose place it takes."""
     short: str = ""
     tip: str = ""
+    leads: bool = False
+    """Whether it takes the largest place when it is switched on."""
 
 
 VIEWS: dict[ViewName, Listing] = {
@@ -51,6 +53,7 @@ VIEWS: dict[ViewName, Listing] = {
         ("basins",),
         "contour",
         tip=N_("Run the selected method from every start, and colour each by where it ends."),
+        leads=True,
     ),
     "loss": Listing(LossView, N_("Loss"), "3", ("log_loss", "sweep")),
     "sweep": Listing(
@@ -61,6 +64,7 @@ VIEWS: dict[ViewName, Listing] = {
         "loss",
         N_("Sweep"),
         N_("Run each method at every step size."),
+        leads=True,
     ),
     "quantity": Listing(QuantityView, N_("Quantity"), "5"),
     "fit": Listing(FitView, N_("Fit"), "4", ("residuals",)),
@@ -72,6 +76,7 @@ VIEWS: dict[ViewName, Listing] = {
         "sweep",
         N_("α × β"),
         N_("Run the selected method at every step size and momentum."),
+        leads=True,
     ),
     "step": Listing(
         StepView,

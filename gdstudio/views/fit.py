@@ -22,7 +22,7 @@ from gdstudio.views.ticks import Ticks, linear_ticks, padded
 from gdstudio.views.view import MARGIN, View, body_of, draw_footer
 
 POINTS_DRAWN = 2_000
-_POINTS_MOVED = 400
+_POINTS_MOVED, _FEW_POINTS = 400, 8
 Kind = Literal["curve", "boundary", "agreement"]
 
 
@@ -71,7 +71,14 @@ class FitView(View):
         )
         outcomes = (-0.3, 1.3) if problem.logistic else _padded(y)
         if self._kind == "curve":
-            return _padded(x[:, 0]), (-0.12, 1.12) if problem.logistic else _padded(y, 0.15), feature, target
+            # A run begins with h = 0, which should be in sight unless that would squash the points.
+            heights = np.append(y, 0) if np.abs(y).min() <= 2 * np.ptp(y) else y
+            return (
+                _padded(x[:, 0]),
+                (-0.12, 1.12) if problem.logistic else _padded(heights, 0.15),
+                feature,
+                target,
+            )
         if self._kind == "boundary":
             return _padded(x[:, 0]), _padded(x[:, 1]), feature, Title("x2", sample.features[1])
         if problem.logistic:
@@ -234,6 +241,8 @@ class FitView(View):
                 painter, problem, batch[:_POINTS_MOVED], theta, faded(color, 0.3), self._radius + 5
             )
             self._draw_points(painter, problem, batch[:_POINTS_MOVED], theta, color, self._radius + 1)
+        if self._kind == "curve" and len(self._rows) <= _FEW_POINTS:  # the lines would hide them
+            self._draw_points(painter, problem, self._rows, theta, QColor(style.ink), self._radius + 0.6)
         for at, number in balls:
             marks.draw_ball(painter, at, 5, [number], style, numbered=True)
         points = (

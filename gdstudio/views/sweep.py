@@ -72,8 +72,12 @@ class SweepView(View):
     def draw_still(self, painter: QPainter, card: QRectF, frame: Frame, style: Style) -> None:
         self.draw_header(painter, card, _("Step-size sweep"), style)
         sweeps, self._panels, self._card = frame.maps.sweeps, [], card
-        ready = len(sweeps) == len(frame.stage.traces)
-        self._sweeps = {run: sweep for run in frame.order if ready and (sweep := sweeps[run])}
+        ready = len(sweeps) == len(traces := frame.stage.traces)
+        self._sweeps = {
+            run: sweep.with_run(traces[run]) if sweep.lr[0] <= traces[run].plan.lr <= sweep.lr[-1] else sweep
+            for run in frame.order
+            if ready and (sweep := sweeps[run])
+        }
         if not self._sweeps:
             say_instead(
                 painter, card, _("No run here has a step size.") if ready else waiting_text(frame), style
@@ -124,7 +128,7 @@ class SweepView(View):
         plot, stage = Plot(area, (powers.min(), powers.max()), upright[0]), frame.stage
         across = [
             (place, "" if bare else text)
-            for place, text in log_ticks(*plot.x_range, area.width() / TICK_SPACING[0])
+            for place, text in log_ticks(*plot.x_range, max(4, area.width() / TICK_SPACING[0]))
         ]
         plot.draw_axes(painter, (across, upright[1]), (Title() if bare else alpha_title(), upright[2]), style)
         if not upright[1]:
@@ -145,7 +149,7 @@ class SweepView(View):
             if sweep.best_place and not np.isnan(points[sweep.best_place[0], 1]):
                 marks.draw_star(painter, QPointF(*points[sweep.best_place[0]]), 6)
             x = min(max(plot.point(np.log10(stage.traces[run].plan.lr), 0).x(), area.left()), area.right())
-            y = float(np.interp(x, *points.T))
+            y = float(points[np.abs(points[:, 0] - x).argmin(), 1])
             marks.draw_ball(
                 painter,
                 at := QPointF(x, area.top() if np.isnan(y) else y),

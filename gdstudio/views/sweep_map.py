@@ -1,6 +1,7 @@
 """Steps to converge over step size and momentum, for the selected run."""
 
 from collections.abc import Hashable
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -69,14 +70,15 @@ class SweepMapView(View):
         )
         ticks = linear_ticks(0, 1, body.height() / TICK_SPACING[1] / 1.3)
         plot = Plot(room_inside(body, ticks), (across[0], across[-1]), (-rise, 1))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for row, beta in enumerate(MOMENTA):
-            firsts = np.flatnonzero(np.diff(levels[row], prepend=-1))
-            top = min(1, beta + 3 * rise)  # rows and runs overlap the next, so that no seam shows
-            for first in firsts:
-                painter.fillRect(
-                    QRectF(plot.point(across[first], top), plot.point(across[-1], beta - rise)),
-                    colors[levels[row, first]],
-                )
+            firsts = np.flatnonzero(np.diff(levels[row], prepend=-1, append=-1))
+            top = min(1, beta + 1.3 * rise)  # each patch overlaps the next a little, so that no seam shows
+            for first, last in pairwise(firsts):
+                right = min(across[-1], across[last] + 0.2 * (across[1] - across[0]))
+                patch = QRectF(plot.point(across[first], top), plot.point(right, beta - rise))
+                painter.fillRect(patch, colors[levels[row, first]])
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         titles = alpha_title(), Title(momentum.symbol if len(momentum.symbol) < 3 else "", momentum.symbol)
         plot.draw_axes(
             painter,

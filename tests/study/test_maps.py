@@ -123,3 +123,10 @@ def test_a_crowd_too_long_to_draw_for_at_once_ends_the_same(method, monkeypatch)
     monkeypatch.setattr("gdstudio.engine.crowd._MOST_DRAWS", 0)
     assert (gdstudio.basins(result, 20).theta == usual[0].theta).all()
     assert (gdstudio.sweep(result)[0].steps == usual[1].steps).all()
+
+
+def test_tuning_never_leaves_a_run_in_a_worse_valley_or_slower_in_the_same():
+    for name in ("two-valleys", "narrow-valley"):
+        before = gdstudio.run(name)
+        for old, new in zip(before.runs, gdstudio.tune(before).runs, strict=True):
+            assert new.loss < old.loss - 0.1 or (new.loss < old.loss + 0.01 and new.steps <= old.steps)

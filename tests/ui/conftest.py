@@ -74,6 +74,7 @@ class User:
         return self.window.board.cards[name]
 
     def sees(self, name):
+        self.bot.waitUntil(lambda: not self.card(name)._settle.isActive())
         return pixels(self.card(name).grab().toImage())
 
     def through_dialog(self, command, path):

@@ -1,8 +1,10 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
 from support import coloured, pixels
 
+from gdstudio.numerals import show
 from gdstudio.scene.file import load
 from gdstudio.views.style import LIGHT
 
@@ -155,3 +157,15 @@ def test_writing_a_rule(launch):
     assert user.runs[1].path[2, 0] == pytest.approx(0.8 - 0.16 - 0.25 * 0.2)
     user.press("Ctrl+Shift+C")
     assert "0.1·1.6 + 0.25·0.2 = 0.21" in QGuiApplication.clipboard().text()
+
+
+def test_the_table_of_steps_is_copied_for_a_spreadsheet_and_halves_round_up(launch):
+    data = {"size": [1, 2], "price": [300, 500]}
+    user = launch(data=data, normalize=False, methods="gd:lr=0.01", steps=3)
+    user.press("T")
+    user.window.drawer.steps.grid.setFocus()
+    user.press("Ctrl+C")
+    rows = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+    assert len(rows) == 5
+    assert {4, 6.5} <= set(map(float, rows[2]))
+    assert [show(number, 4) for number in (386.25, 627.75, 0.01 * 627.75)] == ["386.3", "627.8", "6.278"]

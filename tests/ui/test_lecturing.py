@@ -6,6 +6,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QLineEdit,
     QWidget,
@@ -147,7 +148,7 @@ def test_the_language_switches_and_the_work_stays(launch):
     assert (user.runs[0].params["lr"], user.window.commands["undo"].text()) == (0.25, "撤销")
     assert "导数" in titles(user)[0]
     user.window.commands["undo"].trigger()
-    assert user.runs[0].params["lr"] == 0.15
+    assert (user.runs[0].params["lr"], "导数" in user.scene.title) == (0.15, True)
 
 
 @pytest.mark.parametrize("source", ["rosenbrock", "auto-mpg"])
@@ -194,3 +195,38 @@ def test_the_sliders_follow_the_selected_run_from_slide_to_slide(launch):
     present(user)
     click_on(user)
     assert [knob.title for _dial, knob in user.window.lectern.dials] == ["Momentum β"]
+
+
+def test_changes_to_a_scene_are_the_lectures_unless_it_is_added_again(launch, tmp_path):
+    def step_sizes(lecture):
+        return [scene.runs[0].lr for scene in lecture.scenes]
+
+    user = launch(lecture_of("slope", "climbing"))
+    user.type(user.panel.method.lr.entry, "0.7")
+    assert user.window.documents.modified
+    user.window.drawer.lecture.list.setCurrentRow(1)
+    user.type(user.panel.method.lr.entry, "0.2")
+    user.window.commands["add_scene"].trigger()
+    user.type(user.panel.method.lr.entry, "0.1")
+    user.through_dialog("save", path := tmp_path / "talk.toml")
+    assert step_sizes(load(path)) == [0.7, 0.3, 0.1]
+    assert user.studio.store.unsaved.work == {}
+    user.type(user.panel.method.lr.entry, "0.05")
+    present(user)
+    assert user.runs[0].params["lr"] == 0.05
+    user.press("Esc")
+    assert not user.window.documents._save(user.studio.store.document, path)
+    assert len(load(path).scenes) == 3
+
+
+def test_the_focus_can_always_be_seen(launch):
+    user = launch("engel")
+    user.press("Home")
+    unseen, first = [], None
+    while (focused := user.press("Tab") or QApplication.focusWidget()) is not first:
+        first, lit = first or focused, pixels(focused.grab().toImage())
+        focused.clearFocus()
+        if (pixels(focused.grab().toImage()) == lit).all():
+            unseen.append(focused.accessibleName() or focused)
+        focused.setFocus()
+    assert unseen == []

@@ -101,9 +101,10 @@ def test_the_screen_always_shows_the_scene(launch, tmp_path):
         @editing
         @rule()
         def save_and_read_back(self):
-            if not studio.error and window.documents.save(path := tmp_path / "saved.toml"):
+            (path := tmp_path / "saved.toml").unlink(missing_ok=True)
+            if not studio.error and window.documents.save(path):
                 saved = load(path)
-                scenes = studio.store.binder.lecture.scenes if isinstance(saved, Lecture) else [studio.scene]
+                scenes = studio.store.kept.lecture.scenes if isinstance(saved, Lecture) else [studio.scene]
                 for scene, again in zip(scenes, getattr(saved, "scenes", [saved]), strict=True):
                     assert (again.runs, again.title, again.view.camera) == (
                         scene.runs,

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QCheckBox,
     QFormLayout,
     QGridLayout,
@@ -92,7 +93,7 @@ class LecturePage(QScrollArea):
                 _("It is shown at the last click, or all along if there is no question."),
             ),
             "notes": _Words(
-                self, "notes", _("Notes"), _("For you alone"), _("They go in a deck's speaker notes.")
+                self, "notes", _("Notes"), _("For the speaker"), _("They go in a deck's speaker notes.")
             ),
         }
         self.problem, self._switches = label(role="error"), QGridLayout(holder := QWidget())
@@ -122,7 +123,7 @@ class LecturePage(QScrollArea):
             "note",
         )
         self._left = column(self.list, spacing=2)
-        self._left.setFixedWidth(216)
+        self._left.setFixedWidth(190)
         fill(QHBoxLayout(body := QWidget()), [self._left, self._fields, self._hint], spacing=8)
         self.setWidget(body)
         self.problem.hide()
@@ -130,14 +131,14 @@ class LecturePage(QScrollArea):
 
     def add_buttons(self, actions: Actions) -> None:
         layout = self._left.layout()
-        assert layout is not None
+        assert isinstance(layout, QBoxLayout)
         self.buttons = {
             name: button_for(actions[name], "framed")
-            for name in ("add_scene", "replace_scene", "delete_scene", "scene_up", "scene_down")
+            for name in ("add_scene", "begin_here", "delete_scene", "scene_up", "scene_down")
         }
         add, swap, delete, up, down = self.buttons.values()
-        layout.addWidget(row(add, swap, None, spacing=3))
-        layout.addWidget(row(up, down, delete, None, spacing=3))
+        layout.insertWidget(0, row(add, swap, None, spacing=3))
+        layout.insertWidget(1, row(up, down, delete, None, spacing=3))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QVBoxLayout, QWidget
 
 from gdstudio.engine.plan import Trace
 from gdstudio.i18n import _
+from gdstudio.numerals import plain_number
+from gdstudio.output.numbers import csv_cells
 from gdstudio.study.rows import RowTable
 from gdstudio.study.steps import step_cells, step_headings
 from gdstudio.ui.controls import described, label, set_note
@@ -24,6 +26,7 @@ _SHOWN, _ALIGNMENT, _FONT = (
     Qt.ItemDataRole.TextAlignmentRole,
     Qt.ItemDataRole.FontRole,
 )
+_MOST_COPIED = 1_000
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -48,6 +51,13 @@ class _Cells(QAbstractTableModel):
             self.endResetModel()
         return reshaped
 
+    def as_text(self, around: int) -> str:
+        """For a spreadsheet: every row, or of a long table those near one."""
+        first = max(0, min(around - _MOST_COPIED // 2, self.count - _MOST_COPIED))
+        lines = [self._line(row) for row in range(first, min(self.count, first + _MOST_COPIED))]
+        numbers = ("\t".join(map(plain_number, line)) for line in lines)
+        return "\n".join([csv_cells(self.headings, "\t"), *numbers]) + "\n"
+
     def rowCount(self, parent: _Index = _TOP) -> int:
         return self.count
 
@@ -67,11 +77,24 @@ class _Cells(QAbstractTableModel):
         return _RIGHT if role == _ALIGNMENT else None
 
 
+class _Grid(QTableView):
+    """Copy takes the table's numbers, in place of the window's picture."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+            cells = self.model()
+            if event.type() == QEvent.Type.KeyPress and isinstance(cells, _Cells):
+                QGuiApplication.clipboard().setText(cells.as_text(self.currentIndex().row()))
+            event.accept()
+            return True
+        return super().event(event)
+
+
 class _TablePage(QWidget):
     def __init__(self, studio: Studio, name: str) -> None:
         super().__init__()
         self._studio, self._shown = studio, object()
-        self.grid, self.note = described(QTableView(), name), label(role="note")
+        self.grid, self.note = described(_Grid(), name), label(role="note")
         self._widths: list[int] = []
         self.cells = _Cells(self.grid)
         self.grid.setObjectName("numbers")
@@ -130,7 +153,7 @@ class StepsPage(_TablePage):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio, _("Steps"))
         self._following = False
-        self.note.setText(_("Click a row to go to that step."))
+        self.note.setText(_("Click a row to go to that step. Ctrl+C copies the table."))
         self.grid.selectionModel().currentRowChanged.connect(self._go)
 
     def _go(self, index: QModelIndex) -> None:
