@@ -1,7 +1,7 @@
 """Where a run ends from every start on the map."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -92,11 +92,15 @@ class Basins:
         return fates
 
 
-def _by_patches(size: int) -> Ints:
+@lru_cache(maxsize=1)
+def _by_patches(size: int) -> tuple[Ints, Ints]:
+    """The order in which the starts are run, and each start's place in it."""
     padded = -(-size // _PATCH) * _PATCH
     places = np.pad(np.arange(size * size).reshape(size, size), (0, padded - size), constant_values=-1)
     order = places.reshape(padded // _PATCH, _PATCH, -1, _PATCH).swapaxes(1, 2).ravel()
-    return np.asarray(order[order >= 0])
+    order, back = order[order >= 0], np.empty((size, size), dtype=np.intp)
+    back.flat[order] = np.arange(len(order))
+    return order, back
 
 
 def map_plan(plan: Plan, plane: Plane) -> Plan:
@@ -115,10 +119,7 @@ def basins_of(plan: Plan, plane: Plane, size: int, progress: Progress = unheard)
                 count=plan.problem.size, most=most
             )
         )
-    order, plan = _by_patches(size), map_plan(plan, plane)
+    (order, back), plan = _by_patches(size), map_plan(plan, plane)
     starts = plane.point(grid_over(plane.box, size).reshape(-1, 2).take(order, axis=0))
     codes, steps, ends = run_crowd(plan, starts, None, progress)
-    back = np.empty_like(order)
-    back[order] = np.arange(len(order))
-    back = back.reshape(size, size)
     return Basins(plan, plane, ends.take(back, axis=0), steps.take(back), codes.take(back))

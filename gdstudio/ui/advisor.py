@@ -3,13 +3,15 @@
 import logging
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from gdstudio.study.diagnosis.doctor import Diagnosis, diagnose, faults_of
 from gdstudio.study.result import Result
 from gdstudio.study.stability import Limit, stability_limit
 from gdstudio.ui.jobs import Job, Worker
 from gdstudio.ui.studio import Studio
+
+_IN_A_DRAG = 250  # milliseconds between askings, so that trial runs do not hold up the frames
 
 
 class Advisor(QObject):
@@ -23,8 +25,9 @@ class Advisor(QObject):
         """What the findings are about. It may be a moment behind the scene."""
         self.findings: list[list[Diagnosis]] = []
         self.limits: dict[int, Limit | None] = {}
-        self.busy = False
-        studio.staged.connect(self._ask)
+        self._later = QTimer(self, singleShot=True, interval=_IN_A_DRAG)
+        self._later.timeout.connect(self._ask)
+        studio.staged.connect(self._ask_soon)
 
     @property
     def is_current(self) -> bool:
@@ -32,19 +35,31 @@ class Advisor(QObject):
             self.result is not None and self.result is self._studio.result and self._studio.progress is None
         )
 
+    @property
+    def busy(self) -> bool:
+        return self._later.isActive() or self._worker.busy
+
     def close(self) -> None:
+        self._later.stop()
         self._worker.close()
+
+    def _ask_soon(self) -> None:
+        if not (self._studio.store.in_gesture and self._studio.result):
+            self._ask()
+        elif not self._later.isActive():
+            self._later.start()
 
     def _ask(self) -> None:
         studio = self._studio
+        self._later.stop()
         if studio.result is None or not studio.result.complete:
             self._worker.cancel()
-            self._asked, self.busy = None, False
+            self._asked = None
             if studio.error or (studio.result and self.result):
                 self._receive(None, [], {})
             self.changed.emit()
         elif (wanted := (studio.result, studio.selected)) != self._asked:
-            self._asked, self.busy = wanted, True
+            self._asked = wanted
             self._worker.submit(partial(self._work, *wanted), self._fail, studio.store.in_gesture)
 
     def _work(self, result: Result, selected: int, job: Job) -> None:
@@ -60,7 +75,6 @@ class Advisor(QObject):
             if findings[index] and findings[index][0].cured is None:
                 findings[index] = diagnose(scene, index, runs[index].trace, job.check)
                 job.tell(self._receive, result, list(findings), limits)
-        job.tell(self._finish, (result, selected))
 
     def _receive(
         self, result: Result | None, findings: list[list[Diagnosis]], limits: dict[int, Limit | None]
@@ -68,10 +82,6 @@ class Advisor(QObject):
         self.result, self.findings, self.limits = result, findings, limits
         self.changed.emit()
 
-    def _finish(self, asked: object) -> None:
-        self.busy = asked != self._asked
-
     def _fail(self, error: Exception) -> None:
         logging.getLogger(__name__).error("No diagnosis could be made", exc_info=error)
-        self.busy = False
         self._receive(None, [], {})

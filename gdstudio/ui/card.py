@@ -56,6 +56,8 @@ class Card(QWidget):
         self._terrain = view.terrain if isinstance(view, SurfaceView | ContourView) else None
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_AFTER)
         self._settle.timeout.connect(self._smooth)
+        self._finish = QTimer(self, singleShot=True, interval=_SETTLE_AFTER)
+        self._finish.timeout.connect(self.update)
         self._smoothing = False
         self.controls = controls
         controls.setParent(self)
@@ -145,9 +147,11 @@ class Card(QWidget):
         changing, self._futures_key = futures != self._futures_key, futures
         # Futures that change at every frame, as in a drag, are not worth a picture of their own.
         if changing or futures is None:
-            self._resting = None
+            self._resting, self.view.hurried = None, True
+            if futures is not None:
+                self._finish.start()
         elif self._resting is None:
-            self._resting = self._still.copy()
+            self._resting, self.view.hurried = self._still.copy(), False
             with QPainter(self._resting) as painter:
                 self._prepare(painter)
                 self.view.draw_futures(painter, frame, self.colors)

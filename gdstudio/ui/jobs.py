@@ -74,6 +74,10 @@ class Worker(QObject):
                 self._thread = threading.Thread(target=self._serve, name=self._name)
                 self._thread.start()
 
+    @property
+    def busy(self) -> bool:
+        return self._thread is not None
+
     def cancel(self) -> None:
         with self._lock:
             self.generation += 1

@@ -20,14 +20,18 @@ class Mapper(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.maps, self.busy = Maps(), False
+        self.maps = Maps()
         self._order, self._worker = MapOrder(), Worker("maps")
         self._seconds_a_start = 1e-5
 
     def ask(self, order: MapOrder, continues: bool) -> None:
         if order != self._order:
-            self._order, self.busy = order, True
+            self._order = order
             self._worker.submit(partial(self._work, order), self._fail, continues)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
 
     def close(self) -> None:
         self._worker.close()
@@ -52,16 +56,11 @@ class Mapper(QObject):
                 break
             job.check()
             size, budget = len(maps.basins.steps), 25 * budget
-        job.tell(self._finish, order)
 
     def _receive(self, maps: Maps) -> None:
         self.maps = maps
         self.changed.emit()
 
-    def _finish(self, order: MapOrder) -> None:
-        self.busy = order != self._order
-
     def _fail(self, error: Exception) -> None:
-        self.busy = False
         self._receive(Maps())
         self.failed.emit(error)

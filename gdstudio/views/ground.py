@@ -132,7 +132,10 @@ class GroundView(View):
         painter.setClipRect(self.room)
         for run in frame.order if frame.look.future else ():
             color = faded(style.run_color(stage.colors[run]), 0.55)
-            marks.draw_segments(painter, self._tracks[run][0], faded(style.paper, 0.3), 0.8 * self.path_width)
+            if not self.hurried:
+                marks.draw_segments(
+                    painter, self._tracks[run][0], faded(style.paper, 0.3), 0.8 * self.path_width
+                )
             marks.draw_segments(painter, self._tracks[run][0], color, 0.45 * self.path_width)
         painter.restore()
 

@@ -49,6 +49,7 @@ class LossAxes:
             above = values[values > self._base] - self._base
             high = math.log10(above.max()) if len(above) else 0.0
             low = max(math.log10(above.min()), high - _DECADES) if len(above) else -1.0
+            low = math.floor(low) if high - low > 2 else low  # so that it holds still while a slider moves
         bottom, top = padded(low, high, 0.05)
         climbing = [
             each.losses[-1] > each.losses[0] for each in stage.traces if each.status == Status.DIVERGED

@@ -88,6 +88,7 @@ class TimeView(View):
         stage, body, span = frame.stage, body_of(card), self.span_of(frame)
         self.draw_header(painter, card, self.title(), style)
         self._card, self.scale = card, self.scale_of(frame)
+        self._known: dict[Hashable, tuple[Floats, Floats]] = {}
         y_ticks = (log_ticks if self.scale.log else linear_ticks)(
             *self.scale.range, body.height() / TICK_SPACING[1]
         )
@@ -102,7 +103,14 @@ class TimeView(View):
 
     def draw_futures(self, painter: QPainter, frame: Frame, style: Style) -> None:
         stage, span, self.scale = frame.stage, self.span_of(frame), self.scale_of(frame)
-        self._curves = [self._curve(stage, run, span) for run in range(len(stage.traces))]
+        keys = [
+            (trace, stage.quantity, begin)
+            for trace, begin in zip(stage.traces, stage.result.branchings, strict=True)
+        ]
+        self._known = {
+            key: self._known.get(key) or self._curve(stage, run, span) for run, key in enumerate(keys)
+        }
+        self._curves = [self._known[key] for key in keys]
         for run in frame.order if frame.look.future else ():
             marks.draw_segments(
                 painter, self._curves[run][0], faded(style.run_color(stage.colors[run]), 0.35), 1.3

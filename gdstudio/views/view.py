@@ -32,6 +32,8 @@ class View(ABC):
     """Whether it has a moving layer at all."""
     names_runs = False
     """Whether the runs are labelled here. One view on a page is enough."""
+    hurried = False
+    """While set, finish is left out, since the picture will change again before it could be seen."""
     has_legend = False
     """Whether the page names the runs in a key, which leaves only remarks to be written at the balls."""
 

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from measure import seconds, within
+from measure import by_turns, seconds, within
 
 LEAVE = """
 import os
@@ -37,10 +37,9 @@ pg.exec()
 
 
 def launch(program):
-    return seconds(lambda turn: subprocess.run([sys.executable, "-c", LEAVE + program], check=True), 7)
+    return seconds(lambda turn: subprocess.run([sys.executable, "-c", LEAVE + program], check=True), 1)
 
 
 def rows():
-    yield within(
-        "launch to the first picture", launch(OURS), "a minimal pyqtgraph 3D window", launch(MINIMAL), 1.5
-    )
+    ours, theirs = by_turns([lambda: launch(OURS), lambda: launch(MINIMAL)], 9)
+    yield within("launch to the first picture", ours, "a minimal pyqtgraph 3D window", theirs, 1.5)

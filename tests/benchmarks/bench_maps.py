@@ -1,12 +1,13 @@
 """Basin maps beside jax, which must take as many steps as the slowest start needs."""
 
+from functools import partial
+
 import jax
 import jax.numpy as jnp
 import numpy as np
-from measure import faster, seconds
+from measure import by_turns, faster, seconds
 
 import gdstudio
-from gdstudio.caches import forget
 
 jax.config.update("jax_enable_x64", True)
 SIZE, STEPS = 512, 500
@@ -47,6 +48,10 @@ def jax_map(function, lr, epsilon):
     )
 
 
+def finished(peer, *arguments):
+    return jax.block_until_ready(peer(*arguments))
+
+
 def rows():
     for name, (text, function, half, lr) in SURFACES.items():
         for epsilon in (1e-6, 0):
@@ -57,10 +62,8 @@ def rows():
             x, y = map(jnp.asarray, np.meshgrid(*[np.linspace(-half, half, SIZE)] * 2))
             peer, most = jax_map(function, lr, epsilon), int(ours.steps.max())
             np.testing.assert_allclose(np.dstack(peer(x, y, most)[:2]), ours.theta, atol=1e-7)
-            theirs = seconds(
-                lambda turn, peer=peer, given=(x, y, most): jax.block_until_ready(peer(*given)), 3
-            )
-            time = seconds(lambda turn, result=result: (forget(), gdstudio.basins(result, SIZE)), 5)
+            jobs = (partial(gdstudio.basins, result, SIZE), partial(finished, peer, x, y, most))
+            time, theirs = by_turns([partial(seconds, lambda turn, job=job: job(), 1) for job in jobs], 9)
             yield faster(
                 f"basin map, 512x512, {name}, ε = {epsilon:g}",
                 time,

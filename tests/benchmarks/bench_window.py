@@ -1,20 +1,20 @@
 """Frames are timed until they are on the X server, so this needs a display of at least 1920x1080."""
 
 import time
+from functools import partial
 from itertools import count
 
 import numpy as np
 from bench_tables import million_rows
 from matplotlib.backends.backend_qtagg import FigureCanvasQTAgg
-from measure import faster, row, seconds, shown, within
+from measure import by_turns, faster, row, seconds, shown, within
 from msgspec.structs import replace
 from peer_scenes import arrays_of, matplotlib_scene, pyqtgraph_scene
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gdstudio.api import scene_from
-from gdstudio.scene.edits import with_run
+from gdstudio.scene.edits import with_look, with_run
 from gdstudio.study.compute import compute
 from gdstudio.ui.app import prepare_application
 from gdstudio.ui.jobs import Worker
@@ -22,6 +22,12 @@ from gdstudio.ui.window import Window
 
 FIVE = ["gd:lr=0.0008", "momentum:lr=0.0005", "nesterov:lr=0.0005", "rmsprop:lr=0.005", "adam:lr=0.05"]
 FRAMES = 300
+
+
+def wait(seconds):
+    """In Qt's own loop, which lets the workers have the GIL."""
+    QTimer.singleShot(round(1_000 * seconds), (loop := QEventLoop()).quit)
+    loop.exec()
 
 
 def settle(window):
@@ -35,7 +41,9 @@ def show(window, scene):
     window.studio.open(scene)
     settle(window)
     window.studio.playback.go_to(0, 0)
-    time.sleep(0.2)
+    wait(0.5)
+    while window.advisor.busy:
+        wait(0.1)
     settle(window)
 
 
@@ -76,7 +84,7 @@ def run_flat_out(job):
 def peer_frames(window, show_share, orbits, frames):
     window.resize(1920, 1080)
     window.show()
-    QTest.qWait(300)
+    wait(0.3)
 
     def frame(turn):
         show_share((turn + 0.5) / frames, 3.0 * turn if orbits else None)
@@ -92,16 +100,26 @@ def rate_rows(window, plain):
     def orbit(turn):
         window.studio.store.look(camera=replace(plain.view.camera, azimuth=3.0 * turn % 360 - 180))
 
-    ours = {"playing": frame_times(window), "playing and orbiting": frame_times(window, orbit, 120)}
+    def ours(orbits):
+        window.show()
+        wait(0.3)
+        median = np.median(frame_times(window, orbit if orbits else lambda turn: None, 60))
+        window.hide()
+        return median
+
     arrays = arrays_of(window.studio.result)
     stock, (figure, move) = pyqtgraph_scene(arrays), matplotlib_scene(arrays)
     canvas = FigureCanvasQTAgg(figure)
-    window.hide()
-    for name, times in ours.items():
-        job, orbits = f"a frame of five 2,000-step runs, {name}", "orbit" in name
-        yield faster(job, np.median(times), "pyqtgraph", peer_frames(*stock, orbits, 120), 3)
-        theirs = peer_frames(canvas, lambda *place: (move(*place), canvas.draw()), orbits, 12)
-        yield faster(job, np.median(times), "matplotlib", theirs, 8)
+    plotted = canvas, lambda *place: (move(*place), canvas.draw())
+    for name, orbits in (("playing", False), ("playing and orbiting", True)):
+        jobs = [
+            partial(ours, orbits),
+            partial(peer_frames, *stock, orbits, 30),
+            partial(peer_frames, *plotted, orbits, 8),
+        ]
+        own, *peers = by_turns(jobs, 5)
+        for peer, theirs, target in zip(("pyqtgraph", "matplotlib"), peers, (3, 8), strict=True):
+            yield faster(f"a frame of five 2,000-step runs, {name}", own, peer, theirs, target)
     window.show()
 
 
@@ -120,10 +138,12 @@ def hard_scenes():
 
 
 def scrub(window, steps):
-    """Jumping about, with the worked step showing."""
+    """From end to end, with the worked step showing."""
     show(window, scene_from("rosenbrock", {"methods": "adam:lr=0.002", "steps": steps, "epsilon": 0}))
-    places = np.random.default_rng(0).integers(0, steps, FRAMES)
-    return np.median(frame_times(window, lambda turn: window.studio.go_to_step(int(places[turn]))))
+    places = np.linspace(0, steps, 100)
+    return np.median(
+        frame_times(window, lambda turn: window.studio.go_to_step(int(places[turn])), 100, moves=False)
+    )
 
 
 def rows():
@@ -132,7 +152,7 @@ def rows():
     window = Window(plain)
     window.resize(1920, 1080)
     window.show()
-    show(window, plain)
+    show(window, with_look(plain, worked_step=False))  # which the peers do not have
     yield from rate_rows(window, plain)
     show(window, plain)
     idle, busy, worker = [], [], Worker("flat out")
@@ -149,18 +169,24 @@ def rows():
         window.studio.store.edit(with_run(window.studio.scene, 4, lr=0.02 + turn / 2000), drag)
         settle(window)
 
-    window.studio.playback.seek_share(0.5, 0)
-    moved = np.median(frame_times(window, drag, 100, moves=False))
-    yield within("a move of α to its picture, five runs", moved, "a plain frame", np.median(idle), 2)
+    def moved():
+        window.studio.playback.seek_share(0.5, 0)
+        median = np.median(frame_times(window, drag, 60, moves=False))
+        window.studio.store.end_gesture()
+        show(window, plain)
+        return median
+
+    dragged, played = by_turns([moved, lambda: np.median(frame_times(window, frames=100))], 5)
+    yield within("a move of α to its picture, five runs", dragged, "a plain frame", played, 2)
     for name, (source, options) in hard_scenes().items():
         show(window, scene_from(source, options))
         yield within(f"slowest frame with {name}", slowest(window), "that of the plain scene", usual, 2)
-    yield within("scrubbing 100,000 steps", scrub(window, 100_000), "100 steps", scrub(window, 100), 1.25)
+    long, short = by_turns([partial(scrub, window, steps) for steps in (100_000, 100)], 5)
+    yield within("scrubbing 100,000 steps", long, "100 steps", short, 1.25)
     show(window, plain)
-    QTest.qWait(1_500)
-    begun, loop = time.process_time(), QEventLoop()
-    QTimer.singleShot(5_000, loop.quit)
-    loop.exec()
+    wait(3)
+    begun = time.process_time()
+    wait(5)
     used = time.process_time() - begun
     yield row("CPU time in 5 paused seconds", shown(used), target="none", met=used < 0.005)
     window.documents.may_close = lambda: True

@@ -12,6 +12,14 @@ def seconds(job, repeats=5):
     return statistics.median(times)
 
 
+def by_turns(jobs, rounds):
+    """The median of what each of `jobs` returns. Taking turns, all meet the same moods of the machine."""
+    return [
+        statistics.median(each)
+        for each in zip(*([job() for job in jobs] for _round in range(rounds)), strict=True)
+    ]
+
+
 def shown(time):
     return f"{time:.2f} s" if time >= 1 else f"{time * 1000:.3g} ms"
 

@@ -25,6 +25,10 @@ class User:
         return self.studio.frame.stage.result.runs
 
     def settle(self):
+        self._wait_for_workers()
+        self._wait_for_workers()  # what one has posted may set another to work
+
+    def _wait_for_workers(self):
         self.bot.waitUntil(
             lambda: (
                 self.studio.progress is None
@@ -74,7 +78,9 @@ class User:
         return self.window.board.cards[name]
 
     def sees(self, name):
-        self.bot.waitUntil(lambda: not self.card(name)._settle.isActive())
+        self.bot.waitUntil(
+            lambda: not any(timer.isActive() for timer in self.card(name).findChildren(QTimer))
+        )
         return pixels(self.card(name).grab().toImage())
 
     def through_dialog(self, command, path):

@@ -26,6 +26,7 @@ class Axes:
         self._projection, self._terrain, self._stage, self._style = projection, terrain, stage, style
         self._sides = [self._outer_side(axis) for axis in (0, 1)]
         self._ticks: list[Ticks] = []
+        self._dashes: list[list[Floats]] = []
         self.lettering: list[QRectF] = []
         for axis, (low, high) in enumerate(stage.landscape.plane.box):
             ends = projection.pixels(np.array([_on_floor(axis, end, self._sides[axis]) for end in (-1, 1)]))
@@ -63,9 +64,10 @@ class Axes:
     def _label(self, painter: QPainter, text: str, at: Floats, outward: Floats) -> float:
         """Gives how far the label reaches outwards."""
         box = text_box(text, 0, 0, SMALL, anchor=0.5)
-        half = abs(outward[0]) * box.width() / 2 + abs(outward[1]) * box.height() / 2
+        (x, y), (across, down) = at.tolist(), outward.tolist()
+        half = abs(across) * box.width() / 2 + abs(down) * box.height() / 2
         for gap in range(7, 68, 6):  # step out from under a slope that leans over the axis
-            box.moveCenter(QPointF(*(at + outward * (gap + half))))
+            box.moveCenter(QPointF(x + across * (gap + half), y + down * (gap + half)))
             if not self._terrain.covers(box):
                 break
         else:
@@ -73,7 +75,7 @@ class Axes:
         if self._projection.room.contains(box) and not any(
             map(box.adjusted(-3, -2, 3, 2).intersects, self.lettering)
         ):
-            marks.draw_segments(painter, np.array([[at, at + (gap - 3) * outward]]), self._style.muted, 0.8)
+            self._dashes.append([at, at + (gap - 3) * outward])
             self.lettering.append(
                 write(painter, text, box.left(), box.center().y(), self._style.muted, SMALL)
             )
@@ -89,13 +91,11 @@ class Axes:
                 continue
             outward = (last - first)[::-1] * [1, -1] / length
             outward *= np.sign(outward @ (middle - pixels(_on_floor(axis, 0, 0)))) or np.sign(outward[1])
-            reach = max(
-                (
-                    self._label(painter, text, pixels(_on_floor(axis, place, side)), outward)
-                    for place, text in self._ticks[axis]
-                ),
-                default=0,
+            feet = pixels(
+                np.reshape([_on_floor(axis, place, side) for place, _text in self._ticks[axis]], (-1, 3))
             )
+            labels = zip(self._ticks[axis], feet, strict=True)
+            reach = max((self._label(painter, text, at, outward) for (_place, text), at in labels), default=0)
             painter.save()
             centre = QPointF(*((first + last) / 2 + outward * (reach + 13)))
             slant = title.fitted(max(length, 120))[2] / 2 * abs(last - first)[1] / length * title.has_words
@@ -106,6 +106,11 @@ class Axes:
                 painter.rotate((np.degrees(np.arctan2(*(last - first)[::-1])) + 90) % 180 - 90)
             title.write(painter, 0, 0, max(length, 120), self._style)
             painter.restore()
+        self._label_heights(painter)
+        marks.draw_segments(painter, np.array(self._dashes), self._style.muted, 0.8)
+
+    def _label_heights(self, painter: QPainter) -> None:
+        pixels, room = self._projection.pixels, self._projection.room
         bottom, top = pixels(np.array([[*self._projection.post, height] for height in (0, 1)]))
         if bottom[1] - top[1] >= _SHORTEST_AXIS:
             ticks = height_ticks(

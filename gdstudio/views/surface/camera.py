@@ -15,7 +15,8 @@ FLOOR = -0.04
 """The height of the axes, a little below the lowest ground."""
 CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 _DISTANCE = 9.0
-_SIGHT_LINE = np.linspace(0.03, 1, 20)[:, None] ** 1.5
+_SOME = np.ix_(*[np.linspace(0, GRID - 1, 24).astype(int)] * 2)
+_SIGHT_LINE = 0.22 * np.linspace(0.03, 1, 20, dtype=np.float32)[:, None] ** 1.5
 
 
 def _world(landscape: Landscape) -> Floats:
@@ -35,8 +36,9 @@ def _eye(camera: Camera, landscape: Landscape) -> Floats:
 
 
 def _out_of_sight(positions: Floats, eye: Floats, landscape: Landscape) -> Flags:
-    points = positions[:, None] + _SIGHT_LINE * 0.22 * (eye - positions)[:, None]
-    return np.asarray((landscape.ground_at(points[..., :2]) > points[..., 2] + 0.025).any(axis=1))
+    near, way = (each.T.astype(np.float32)[:, None] for each in (positions, eye - positions))
+    points = near + _SIGHT_LINE * way  # indexed [axis, along, position], in which order numpy is quickest
+    return np.asarray((landscape.ground_at(np.moveaxis(points[:2], 0, -1)) > points[2] + 0.025).any(axis=0))
 
 
 @remembered(4)
@@ -81,14 +83,12 @@ class Projection:
         turned = _axes(camera) * _world(stage.landscape)
         right, up, back = np.column_stack([turned, -0.5 * turned[:, 2]])
         depth = np.array([0, 0, 0, _DISTANCE]) - back
-        ground = np.dstack([stage.landscape.units, stage.landscape.ground])
-        lines = np.linspace(0, GRID - 1, 24).astype(int)
         self._matrix = np.array([right, -up, depth])
         self.post = CORNERS[np.argmin(self.pixels(np.pad(CORNERS, [(0, 0), (0, 1)]))[:, 0])]
         """The corner at which the height axis stands."""
         outline = [
             np.column_stack([CORNERS, np.full(4, FLOOR)]),
-            ground[np.ix_(lines, lines)].reshape(-1, 3),
+            np.dstack([stage.landscape.units[_SOME], stage.landscape.ground[_SOME]]).reshape(-1, 3),
             np.append(self.post, 1),
         ]
         starts = [

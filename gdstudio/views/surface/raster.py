@@ -11,12 +11,11 @@ from gdstudio.views.terrain import CONTOUR_SHADE, CONTOURS, Mesh
 
 class RasterPainter:
     def paint(self, mesh: Mesh, matrix: Floats, width: int, height: int, line_width: float) -> QImage:
-        from gdstudio.views.surface.triangles import fill  # loads numba, which takes a while
+        from gdstudio.views.surface.triangles import fill, project  # loads numba, which takes a while
 
-        clip = mesh.vertices @ matrix[:, :3].T + matrix[:, 3]
-        corners = np.empty((len(clip), 7))
-        corners[:, :3] = (clip[:, :3] / clip[:, 3:] + [1, -1, 0]) * [width / 2, -height / 2, 1]
-        corners[:, 3], corners[:, 4:] = mesh.vertices[:, 2] * CONTOURS + 0.5, mesh.colors[:, :3] * 255
+        x, y, depth, divisor = matrix
+        rows = [(x + divisor) * width / 2, (divisor - y) * height / 2, depth, divisor, [0, 0, CONTOURS, 0.5]]
+        project(mesh.vertices, mesh.colors, np.array(rows), corners := np.empty((len(mesh.vertices), 7)))
         image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
         pixels = np.frombuffer(image.bits(), np.uint32).reshape(height, width)
 
@@ -33,5 +32,5 @@ class RasterPainter:
 
     def warm_up(self) -> None:
         """Load the compiled loop, which is slow the first time, from whichever thread can wait."""
-        nothing = np.zeros((1, 4), np.float32)
-        self.paint(Mesh(nothing[:, :3], nothing, np.zeros((0, 3), np.uint32)), np.eye(4), 1, 1, 1.0)
+        vertices, colors = (np.zeros((1, count), np.float32) for count in (3, 4))
+        self.paint(Mesh(vertices, colors, np.zeros((0, 3), np.uint32)), np.eye(4), 1, 1, 1.0)

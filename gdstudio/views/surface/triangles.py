@@ -10,6 +10,22 @@ from gdstudio.compiled import entry
 
 
 @entry
+def project(
+    vertices: NDArray[np.float32], colors: NDArray[np.float32], matrix: Floats, corners: Floats
+) -> None:
+    """`matrix` leads to x and y in pixels, the depth, what to divide those by, and the contour level."""
+    for index in range(len(vertices)):
+        x, y, z, corner = vertices[index, 0], vertices[index, 1], vertices[index, 2], corners[index]
+        nearness = 1 / (matrix[3, 0] * x + matrix[3, 1] * y + matrix[3, 2] * z + matrix[3, 3])
+        for axis in range(3):
+            corner[axis] = (
+                matrix[axis, 0] * x + matrix[axis, 1] * y + matrix[axis, 2] * z + matrix[axis, 3]
+            ) * nearness
+            corner[4 + axis] = 255 * colors[index, axis]
+        corner[3] = matrix[4, 2] * z + matrix[4, 3]
+
+
+@entry
 def fill(
     corners: Floats,
     triangles: NDArray[np.uint32],
