@@ -31,6 +31,11 @@ def finish(window):
     window.close()
 
 Window.paintEvent = first_paint
+if "core profile" in sys.argv:
+    from PySide6.QtGui import QSurfaceFormat
+    (core := QSurfaceFormat()).setVersion(4, 1)
+    core.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    QSurfaceFormat.setDefaultFormat(core)
 if "after an export" in sys.argv:
     import gdstudio
     gdstudio.export(gdstudio.run(), sys.argv[1])
@@ -55,6 +60,8 @@ print(json.dumps(seen))
             },
         ),
         ("no integration", {"QT_XCB_GL_INTEGRATION": "none"}),
+        ("no card", {"GDSTUDIO_SOFTWARE_OPENGL": "", "LIBGL_ALWAYS_SOFTWARE": "1"}),
+        ("core profile", {}),
         ("twice the pixels", {"QT_SCALE_FACTOR": "2"}),
         ("after an export", {}),
     ],
@@ -67,7 +74,7 @@ def test_the_mountain_reaches_the_screen(case, variables, tmp_path):
     seen = json.loads(done.stdout)
     assert "gdstudio" in seen["title"]
     assert seen["numba"] == (case == "after an export")
-    assert seen["painter"] == "RasterPainter" or not case.startswith("no ")
+    assert seen["painter"] == ("RasterPainter" if case.startswith("no ") else "OpenGLPainter")
     assert green_share(pixels(tmp_path / "screen.png")) > 0.06
 
 

@@ -54,6 +54,10 @@ def test_the_screen_always_shows_the_scene(launch, tmp_path):
     )
     editing = precondition(lambda _self: not window.presenter.active)
 
+    def has_painted(card):
+        keys = [frame and card.view.resting_key(frame) for frame in (card.drawn, studio.frame)]
+        return keys[0] == keys[1] and not card.veiled
+
     class Use(RuleBasedStateMachine):
         @initialize(name=st.sampled_from(["bowl", "parabola", "saddle", "line-points", "penguins"]))
         def begin(self, name):
@@ -134,10 +138,8 @@ def test_the_screen_always_shows_the_scene(launch, tmp_path):
             if order.basins and frame.look.future:
                 assert frame.maps.basins.plan == order.basins[0]
             assert tuple(window.board.cards) == frame.stage.panes(frame.look)
-            for card in window.board.cards.values():
-                if card.isVisible() and studio.frame is frame:
-                    assert not card.veiled
-                    assert card.view.resting_key(card.drawn) == card.view.resting_key(frame)
+            cards = [card for card in window.board.cards.values() if card.isVisible()]
+            user.bot.waitUntil(lambda: all(map(has_painted, cards)))
 
     run_state_machine_as_test(
         Use,

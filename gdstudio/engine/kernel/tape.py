@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
-from gdstudio.compiled import helper, inlined, pasted
+from gdstudio.compiled import bits_of, helper, inlined, pasted
 from gdstudio.engine.kernel.elementary import FAR, exp, sine
 from gdstudio.expr.graph import Op
 
@@ -63,6 +63,20 @@ def _sines(registers: Floats, out: Any, a: Any, left: Any, lanes: Any, quarters:
 
 
 @inlined
+def _each_costly(op: int, registers: Floats, out: Any, a: Any, b: Any, left: Any, lanes: Any) -> None:
+    """What is the same in the next lane, as Adam's β^t is in all, is not worked out again."""
+    x = y = value = 0.0
+    for i in range(lanes):
+        if i == 0 or (bits_of(registers[a, left + i]), bits_of(registers[b, left + i])) != (
+            bits_of(x),
+            bits_of(y),
+        ):
+            x, y = registers[a, left + i], registers[b, left + i]
+            value = _costly(op, x, y)
+        registers[out, left + i] = value
+
+
+@inlined
 def play(code: Ints, first: int, last: int, registers: Floats, lane: int, count: int) -> None:
     """Unsigned indices spare the check for negative ones. With a `count` of 1 the inner loops fold away."""
     left, lanes = np.uintp(lane), np.uintp(count)
@@ -100,8 +114,7 @@ def play(code: Ints, first: int, last: int, registers: Floats, lane: int, count:
             for i in range(lanes):
                 registers[out, left + i] = _choice(op, registers[a, left + i], registers[b, left + i])
         else:
-            for i in range(lanes):
-                registers[out, left + i] = _costly(op, registers[a, left + i], registers[b, left + i])
+            _each_costly(op, registers, out, a, b, left, lanes)
 
 
 @helper
