@@ -12,22 +12,17 @@ from typing import BinaryIO, Self
 
 from gdstudio import limits
 from gdstudio.errors import InputError, quote
-from gdstudio.i18n import _
+from gdstudio.i18n import N_, _
 
 # A table has too few letters to tell rarer encodings apart: allowed all, chardet takes £ for Thai.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 
-
-def _reason(error: OSError) -> str:
-    """The system's own words are in English whatever the language."""
-    known = {
-        errno.ENOENT: _("there is no such file or folder"),
-        errno.EACCES: _("permission is denied"),
-        errno.EROFS: _("the disk is read-only"),
-        errno.ENOSPC: _("the disk is full"),
-        errno.EISDIR: _("it is a folder"),
-    }
-    return known.get(error.errno or 0, error.strerror or "")
+# The system's commonest reasons, which it gives in English whatever the language.
+N_("No such file or directory")
+N_("Permission denied")
+N_("Read-only file system")
+N_("No space left on device")
+N_("Is a directory")
 
 
 def read_file(path: Path, limit: int) -> bytes:
@@ -38,7 +33,7 @@ def read_file(path: Path, limit: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         message = _("Cannot read {name}: {reason}. Check the file's name and folder.")
-        raise InputError(message.format(name=quote(path.name), reason=_reason(error))) from error
+        raise InputError(message.format(name=quote(path.name), reason=_(error.strerror or ""))) from error
 
 
 def as_text(content: bytes, name: str) -> "io.TextIOWrapper[io.BytesIO]":
@@ -91,7 +86,9 @@ class Drafts:
             message = _(
                 "Cannot write {name}: {reason}. Close it if it is open, or choose another name or folder."
             )
-            raise InputError(message.format(name=quote(waiting[-1].name), reason=_reason(error))) from error
+            raise InputError(
+                message.format(name=quote(waiting[-1].name), reason=_(error.strerror or ""))
+            ) from error
 
 
 def write_file(path: Path, content: bytes) -> None:

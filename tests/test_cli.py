@@ -85,7 +85,7 @@ def test_a_method_spec_takes_every_key(command):
         (["run", "--formula", "x", "--range", "1,2,3,4"], "just two"),
         (["run", "rosenbrok"], "rosenbrock"),
         (["run", "x^2+y^2"], "--formula"),
-        (["run", "missing.csv"], "no such file"),
+        (["run", "missing.csv"], "No such file"),
         (["run", "z" * 5000], "no file"),
         (["run", "."], "directory"),
         (["run", "--method", "adamm"], "adam"),
