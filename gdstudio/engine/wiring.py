@@ -48,6 +48,7 @@ LAST_SHARE = LAST_LENGTH + 1  # of the last direction, in a conjugate one
 VECTOR_MEMORY = LAST_SHARE + 1
 
 RUNNING, CONVERGED, STEP_LIMIT, DIVERGED = range(4)
+_LINE = 64  # bytes
 
 
 class Program(NamedTuple):
@@ -95,8 +96,12 @@ class Lanes(NamedTuple):
 
 def lanes_for(registers: Floats, count: int, size: int) -> Lanes:
     """Each begins with these registers."""
+    room = np.empty(len(registers) * count + _LINE // 8)
+    first = -room.ctypes.data % _LINE // 8  # rows that straddle the cache's lines take a quarter longer
+    columns = room[first : first + len(registers) * count].reshape(-1, count)
+    columns[:] = registers[:, None]
     return Lanes(
-        np.repeat(registers[:, None], count, axis=1),
+        columns,
         np.arange(count),
         np.zeros((count, 2), dtype=np.intp),
         np.zeros((count, size)),
