@@ -1,11 +1,15 @@
 """What scenes, runs and their outcomes are called."""
 
 from collections import Counter
+from itertools import count
 
 from gdstudio.engine.methods import METHODS
 from gdstudio.engine.plan import Status, Trace
 from gdstudio.engine.schedules import SCHEDULES
 from gdstudio.errors import printable
+from gdstudio.expr.notation import written_definition
+from gdstudio.expr.parse import parse_formula
+from gdstudio.expr.transcribe import as_text
 from gdstudio.i18n import _, ngettext
 from gdstudio.numerals import show
 from gdstudio.scene.model import Run, Scene
@@ -21,7 +25,11 @@ def scene_title(scene: Scene) -> str:
         return _(presets("functions" if spec.function else "datasets")[name].title)
     if spec.formula:
         message = _("Climbing {formula}") if scene.maximize else _("Descending {formula}")
-        return printable(message.format(formula=spec.formula[:90]))
+        return printable(
+            message.format(
+                formula="".join(map(as_text, written_definition(parse_formula(spec.formula))))[:90]
+            )
+        )
     return _("Fitting a model by gradient descent")
 
 
@@ -68,11 +76,12 @@ def run_titles(scene: Scene) -> list[str]:
             change = ", ".join(differing) or _("Fork") if shares_method(run) else title
             title = _("{run} from step {step:,}").format(run=change, step=run.fork.step)
         titles.append(name if run.label else title)
-    totals, seen = Counter(titles), Counter[str]()
-    for index, title in enumerate(titles):
-        seen[title] += 1
-        titles[index] = title if totals[title] == 1 else f"{title} ({seen[title]})"
-    return titles
+    # Namesakes go by the numbers on their balls, unless they were given one colour.
+    totals, balls = Counter(titles), scene.colors if len(set(scene.colors)) == len(titles) else count(1)
+    return [
+        title if totals[title] == 1 else f"{title} ({ball})"
+        for title, ball in zip(titles, balls, strict=False)
+    ]
 
 
 def outcome_text(trace: Trace) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow
 
-from gdstudio.ui.controls import plain_tip
+from gdstudio.ui.controls import finish_typing, plain_tip
 
 Actions = dict[str, QAction]
 
@@ -54,6 +54,7 @@ def install(
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(plain_tip((command.tip or command.text) + f" ({keys})" * bool(keys)))
         action.setCheckable(command.checked is not None)
+        action.triggered.connect(finish_typing)
         action.triggered.connect(lambda _checked=False, do=command.do: do())
         action.triggered.connect(refresh)
     window.addActions(list(actions.values()))  # so that the keys work with the menus hidden

@@ -12,9 +12,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
+    QApplication,
     QCheckBox,
     QComboBox,
     QLabel,
+    QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QSlider,
     QToolButton,
@@ -55,6 +58,13 @@ def described(widget: _Widget, name: str, tip: str = "") -> _Widget:
     widget.setToolTip(plain_tip(tip))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return widget
+
+
+def finish_typing() -> None:
+    """What stands in a box is taken on leaving it, and a command must not act without it."""
+    if isinstance(box := QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
+        box.clearFocus()
+        box.setFocus()
 
 
 def takes_key(widget: QWidget | None, event: QKeyEvent) -> bool:

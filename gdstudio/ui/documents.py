@@ -64,7 +64,7 @@ class Documents(QObject):
 
     @property
     def modified(self) -> bool:
-        return self._current in self._store.unsaved.work
+        return not {self._current, self._store.binder.document}.isdisjoint(self._store.unsaved.work)
 
     def tell_of(self, error: Exception) -> None:
         self.told.emit(describe(error), True)

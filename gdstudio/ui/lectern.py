@@ -104,6 +104,7 @@ class Lectern(QWidget):
         dial.span(*knob.span, knob.logarithmic)
         dial.entry.setFixedWidth(round(76 * self._zoom))
         dial.entry.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        dial.line.setSpacing(round(8 * self._zoom))
         dial.slider.handle = 2 * round(8 * self._zoom)
         dial.setMaximumWidth(round(460 * self._zoom))
         self._controls.addWidget(dial, 9)

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from gdstudio.scene.edits import with_look
 from gdstudio.scene.lecture import Lecture, beats_of, with_words_of
 from gdstudio.scene.model import Scene
-from gdstudio.study.titles import scene_title
 from gdstudio.ui.store import Binder, Store
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.unsaved import Document
@@ -55,7 +54,7 @@ def add_scene(studio: Studio) -> None:
     store, scene = studio.store, _as_slide(studio)
     index = len(store.binder.lecture.scenes) if store.binder.place is None else store.binder.place + 1
     if store.slide:
-        scene = replace(scene, question="", caption="", notes="")
+        scene = replace(scene, title="", question="", caption="", notes="")
     elif studio.stage and scene.view.views is None:  # a slide has less room than the window
         plots = tuple(
             name for name in studio.stage.usual_views if name != "contour" or not studio.stage.regression
@@ -63,7 +62,7 @@ def add_scene(studio: Studio) -> None:
         scene = with_look(
             scene, views=plots, worked_step=scene.view.worked_step and scene.view.phase is not None
         )
-    scene = replace(scene, title=scene_title(scene), controls=scene.controls or scene.possible_controls[:1])
+    scene = replace(scene, controls=scene.controls or scene.possible_controls[:1])
     _put(studio, store.binder.lecture.with_new_scene(index, scene), index)
 
 
@@ -74,10 +73,11 @@ def begin_scene_here(studio: Studio) -> None:
 
 
 def reword_scene(store: Store, gesture: object = None, **words: Any) -> None:
-    binder = store.binder
-    if store.slide and binder.place is not None:
-        lecture = binder.lecture.with_scene(binder.place, replace(store.slide, **words))
-        store.edit(replace(store.scene, **words), gesture, binder=binder._replace(lecture=lecture))
+    """The words are about the scene as it now is, so that is kept with them."""
+    lecture, document, place = store.kept
+    if place is not None:
+        binder = Binder(lecture.with_scene(place, replace(lecture.scenes[place], **words)), document, place)
+        store.edit(replace(store.scene, **words), gesture, binder=binder)
 
 
 def move_scene(store: Store, change: int) -> None:

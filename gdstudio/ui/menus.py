@@ -158,6 +158,10 @@ def _view_menu(window: "Window") -> Menu:
         # A map of many runs is of no use unless it is large.
         wanted = tuple(sorted(wanted, key=lambda each: (not VIEWS[each].leads, each != "surface")))
         store.look(views=wanted if wanted and studio.stage and wanted != studio.stage.usual_views else None)
+        if any(card.isHidden() for card in window.board.cards.values()):
+            window.documents.told.emit(
+                _("There is no room for every plot beside the drawer. Close it to see them."), False
+            )
 
     def view(name: ViewName) -> Command:
         listing = VIEWS[name]
@@ -291,6 +295,10 @@ def _lecture_menu(window: "Window") -> Menu:
     studio, store, drawer, exporter = window.studio, window.studio.store, window.drawer, window.exporter
 
     def add() -> None:
+        if store.kept != store.binder:
+            window.documents.told.emit(
+                _("Your last changes went to the new scene, and not to the one before."), False
+            )
         lecturing.add_scene(studio)
         drawer.show_page("lecture")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from gdstudio.i18n import _
@@ -108,6 +108,7 @@ class Notice(QFrame):
                     button.setAccessibleName(buttons[index][0])
                     wanted += button.sizeHint().width() + 14
             set_flag(self, "warning", warning)
+            self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not buttons)
             width = min(wanted, _WIDEST, self._board.width() - 20)
             self.setGeometry(
                 (self._board.width() - width) // 2, 44, width, max(36, self.heightForWidth(width))

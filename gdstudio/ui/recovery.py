@@ -80,7 +80,8 @@ class Recovery(QObject):
         self._warned = False
         self._timer = QTimer(self, singleShot=True, interval=_AFTER)
         self._timer.timeout.connect(self.keep)
-        store.changed.connect(self.keep_soon)
+        for signal in (store.changed, store.looked):
+            signal.connect(self.keep_soon)
         self.keep_soon()
 
     def keep_soon(self) -> None:

@@ -94,6 +94,13 @@ class Store(QObject):
         if not continues:
             self._past.append((self.scene, self.document, self.binder))
         self._future.clear()
+        if (
+            self.slide
+            and binder is None
+            and not same_ground(scene, self.scene)
+            and same_ground(self.scene, self.slide)
+        ):
+            self.binder = self.kept  # another problem begins the next scene, so this one is finished
         binder = binder or (self.kept._replace(place=None) if document else self.binder)
         self._become(scene, document or self.document, binder, gesture, continues and document is None)
 
@@ -104,6 +111,7 @@ class Store(QObject):
     def look(self, **changes: Any) -> None:
         """Looking at something differently is not an edit, and is not undone."""
         self.scene = check(with_look(self.scene, **changes))
+        self.unsaved.note(self.kept.lecture, self.binder.document)
         self.looked.emit() if changes.keys() == {"camera"} else self.changed.emit(False)
 
     def undo(self) -> None:

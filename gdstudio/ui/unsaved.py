@@ -22,13 +22,20 @@ class Document:
 
 
 def _gist(content: Content | None) -> Content | None:
-    """Looking at something differently changes nothing that would be missed."""
+    """Without how it is looked at."""
     if isinstance(content, Lecture):
         return replace(
             content,
             scenes=tuple(replace(each, view=Look(playhead=each.view.playhead)) for each in content.scenes),
         )
     return content and replace(content, view=Look())
+
+
+def _differs(content: Content, document: Document) -> bool:
+    """In a lecture of one's own, the camera and the views are part of the work."""
+    if isinstance(content, Lecture) and document.path:
+        return content != document.saved
+    return _gist(content) != _gist(document.saved)
 
 
 def _is_own_making(content: Content) -> bool:
@@ -49,7 +56,7 @@ class Unsaved:
     def note(self, content: Content, document: Document) -> None:
         self._changed.pop(document, None)  # the latest goes last
         if (
-            _gist(content) != _gist(document.saved)
+            _differs(content, document)
             and not document.passing
             and (document.path or _is_own_making(content))
         ):

@@ -25,7 +25,7 @@ from gdstudio.ui.actions import install
 from gdstudio.ui.advisor import Advisor
 from gdstudio.ui.banner import Banner
 from gdstudio.ui.board import GAP, Board
-from gdstudio.ui.controls import button_for, set_flag, takes_key
+from gdstudio.ui.controls import button_for, finish_typing, set_flag, takes_key
 from gdstudio.ui.documents import Documents
 from gdstudio.ui.drawer.drawer import Drawer
 from gdstudio.ui.exporting import Exporter
@@ -96,7 +96,7 @@ class Window(QMainWindow):
             store.scene = with_look(store.scene, worked_step=False)
         for failing in (self.tuner, studio.mapper):
             failing.failed.connect(self.documents.tell_of)
-        for signal in (studio.staged, self.documents.changed):
+        for signal in (studio.staged, store.looked, self.documents.changed):
             signal.connect(self._show_title)
         self.documents.lecture_opened.connect(lambda: self.drawer.show_page("lecture"))
         self.presenter.changed.connect(self._rearrange)
@@ -201,7 +201,7 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         scene, path = self.studio.scene, self.documents.path
         name = scene.title or (path.name if path else scene.problem.table.name if scene.problem.table else "")
-        title = f"{printable(name)}{' •' * self.documents.modified} — gdstudio" if name else "gdstudio"
+        title = f"{printable(name)}{' •' * self.documents.modified} — gdstudio".removeprefix(" — ").lstrip()
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -227,6 +227,7 @@ class Window(QMainWindow):
             worker.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing()
         if self.successor is None and not (self._may_drop_export() and self.documents.may_close()):
             event.ignore()
             return

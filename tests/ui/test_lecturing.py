@@ -230,3 +230,29 @@ def test_the_focus_can_always_be_seen(launch):
             unseen.append(focused.accessibleName() or focused)
         focused.setFocus()
     assert unseen == []
+
+
+def test_a_saved_lectures_camera_and_what_is_being_typed_are_work_too(launch, tmp_path):
+    user = launch(lecture_of("climbing"))
+    user.through_dialog("save", path := tmp_path / "talk.toml")
+    user.window.commands["turn_left"].trigger()
+    assert "•" in user.window.windowTitle()
+    user.window.activateWindow()
+    user.bot.waitUntil(user.window.isActiveWindow)
+    (box := user.panel.method.lr.entry).setFocus()
+    box.selectAll()
+    user.bot.keyClicks(box, "0.077")
+    user.press("Ctrl+S")
+    (scene,) = load(path).scenes
+    assert (scene.runs[0].lr, scene.view.camera.azimuth) == (0.077, -28 + 6)
+
+
+def test_typing_the_next_formula_finishes_a_scene(launch):
+    user = launch(formula="x^2 + 10y^2", methods="gd:lr=0.03")
+    user.press("Ctrl+M")
+    user.type(user.panel.method.lr.entry, "0.02")
+    user.type(user.panel.problem.formula, "x^4 + y^2")
+    user.window.commands["add_scene"].trigger()
+    first, _second = user.studio.store.kept.lecture.scenes
+    assert (first.problem.formula, first.runs[0].lr) == ("x^2 + 10y^2", 0.02)
+    assert ["x⁴" in title for title in titles(user)] == [False, True]

@@ -46,7 +46,7 @@ def test_work_is_offered_back_after_a_kill_but_not_while_its_window_lives(launch
     assert "unsaved work" in user.window.notice.text.text()
     user.click(user.window.notice.button)
     assert user.scene.problem.formula == "x^2 + 7y^2"
-    assert [scene.title for scene in user.studio.store.binder.lecture.scenes] == ["Bowl"]
+    assert [scene.problem.formula for scene in user.studio.store.binder.lecture.scenes] == ["x^2 + 7y^2"]
     assert user.window.close()
     assert not launch().window.commands["recover"].isEnabled()
 

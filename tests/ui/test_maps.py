@@ -21,9 +21,9 @@ def test_a_click_on_the_basin_map_gives_the_run_that_it_promised(launch):
 
 
 def test_the_map_follows_the_step_size_and_drapes_the_mountain(launch):
-    user = launch("bowl", methods="gd:lr=0.1", steps=200)
-    bare = user.sees("surface")
-    user.press("6")
+    options = {"methods": "gd:lr=0.1", "steps": 200}
+    bare = launch("bowl", view={"views": ["surface", "contour"]}, **options).sees("surface")
+    user = launch("bowl", view={"views": ["surface", "basins"]}, **options)
     assert (np.abs(user.sees("surface") - bare).max(axis=-1) > 20).mean() > 0.15
     user.type(user.panel.method.lr.entry, "1.2")
     assert (user.studio.frame.maps.basins.valley == DIVERGED).mean() > 0.999

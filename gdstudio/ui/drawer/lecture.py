@@ -21,6 +21,7 @@ from gdstudio.errors import InputError, printable
 from gdstudio.i18n import _
 from gdstudio.numerals import plain_marks
 from gdstudio.scene.checks import check
+from gdstudio.scene.model import Scene
 from gdstudio.study.titles import scene_title
 from gdstudio.ui import lecturing
 from gdstudio.ui.actions import Actions
@@ -115,12 +116,14 @@ class LecturePage(QScrollArea):
             self.problem,
             spacing=4,
         )
-        self._hint = label(
-            _(
-                "A lecture is a list of scenes. Set up a scene, and add it. Or open the course from the "
-                "Lessons menu, and change it."
+        self._hint, self._advice = (
+            label(role="note"),
+            (
+                _(
+                    "A lecture is a list of scenes. Set up a scene, and add it. Or open the course from the "
+                    "Lessons menu, and change it."
+                )
             ),
-            "note",
         )
         self._left = column(self.list, spacing=2)
         self._left.setFixedWidth(190)
@@ -139,6 +142,11 @@ class LecturePage(QScrollArea):
         add, swap, delete, up, down = self.buttons.values()
         layout.insertWidget(0, row(add, swap, None, spacing=3))
         layout.insertWidget(1, row(up, down, delete, None, spacing=3))
+
+    @property
+    def _slide(self) -> Scene | None:
+        lecture, _document, place = self.studio.store.kept
+        return None if place is None else lecture.scenes[place]
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -168,14 +176,14 @@ class LecturePage(QScrollArea):
         lecturing.reword_scene(self.studio.store, stops=stops)
 
     def _toggle(self, key: str, _on: bool) -> None:
-        if slide := self.studio.store.slide:
+        if slide := self._slide:
             chosen = {*slide.controls} ^ {key}
             self.reword(None, controls=tuple(each for each in slide.possible_controls if each in chosen))
 
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        binder, slide = self.studio.store.binder, self.studio.store.slide
+        binder, slide = self.studio.store.kept, self._slide
         titles = [printable(scene_title(scene)) for scene in binder.lecture.scenes]
         self.list.blockSignals(True)
         if titles != [self.list.item(index).text() for index in range(self.list.count())]:
@@ -185,8 +193,13 @@ class LecturePage(QScrollArea):
         self.list.blockSignals(False)
         self._fields.setVisible(slide is not None)
         self._hint.setVisible(slide is None)
+        self._hint.setText(
+            _("This scene is not in the lecture. Add it, or choose one from the list.")
+            if titles
+            else self._advice
+        )
         if slide:
-            self.title.show_value(slide.title, _("Title"))
+            self.title.show_value(slide.title, scene_title(slide))
             self.stops.show_value(", ".join(map(str, slide.stops)), _("the playhead, then the end"))
             for key, box in self.words.items():
                 box.show_text(getattr(slide, key))

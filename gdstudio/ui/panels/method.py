@@ -78,7 +78,7 @@ class MethodSection(QWidget):
         ]
         fill(QVBoxLayout(self), parts, spacing=4)
         self.own_rule.setFixedHeight(17)
-        advisor.changed.connect(self._show_limit)
+        advisor.changed.connect(self._show_lr)
 
     def _set_start(self, text: str) -> None:
         scene = self._studio.scene
@@ -88,6 +88,20 @@ class MethodSection(QWidget):
         scene = self._studio.scene
         if fork := scene.runs[scene.selected].fork:
             self._set(fork=replace(fork, step=read_whole_number(text)))
+
+    def _show_lr(self) -> None:
+        scene, result = self._studio.scene, self._studio.result
+        run, fits = scene.runs[scene.selected], result and len(result.runs) == len(scene.runs)
+        chosen = (
+            result.runs[scene.selected].trace.plan.lr
+            if result and fits and same_ground(result.scene, scene)
+            else None
+        )
+        if lr := run.lr or chosen:
+            self.lr.span(*self._lr_span(run.definition.lr_unit, lr), logarithmic=True)
+        self.lr.show_value(run.lr, chosen)
+        self.lr.setVisible(run.definition.has_step_size)
+        self._show_limit()
 
     def _show_limit(self) -> None:
         limit = self._advisor.limits.get(self._studio.scene.selected)
@@ -131,16 +145,19 @@ class MethodSection(QWidget):
         return self.dials[parameter]
 
     def _lr_span(self, unit: str, lr: float) -> tuple[float, float]:
-        """Four decades, which stay put on one landscape so that a place on the slider keeps its meaning."""
+        """About four decades. On one landscape they stay put, so that a place keeps its meaning."""
         if self._spans_of is None or not same_ground(self._spans_of, self._studio.scene):
             self._spans, self._spans_of = {}, self._studio.scene
         if unit not in self._spans or not self._spans[unit][0] <= lr <= self._spans[unit][1]:
             decade = power_of_ten_below(2 * min(max(lr, 1e-300), 1e300))
             self._spans[unit] = (decade / 100, decade * 100)
+        limit = self._advisor.limits.get(self._studio.scene.selected) if self._advisor.is_current else None
+        if limit and 0.7 < limit.lr / self._spans[unit][1] < 100:  # so that the orange is in sight
+            self._spans[unit] = (self._spans[unit][0], 10 * power_of_ten_below(2 * limit.lr))
         return self._spans[unit]
 
     def refresh(self) -> None:
-        scene, result, stage = self._studio.scene, self._studio.result, self._studio.stage
+        scene, stage = self._studio.scene, self._studio.stage
         run, data = scene.runs[scene.selected], scene.problem.table is not None
         method = run.definition
         usable = [each for each in METHODS.values() if data or not each.batch or each is method]
@@ -154,16 +171,7 @@ class MethodSection(QWidget):
             run.method,
         )
 
-        chosen = (
-            result.runs[scene.selected].trace.plan.lr
-            if result and len(result.runs) == len(scene.runs)
-            else None
-        )
-        if lr := run.lr or chosen:
-            self.lr.span(*self._lr_span(method.lr_unit, lr), logarithmic=True)
-        self.lr.show_value(run.lr, chosen)
-        self.lr.setVisible(method.has_step_size)
-        self._show_limit()
+        self._show_lr()
         self.fork.setVisible(run.fork is not None)
         self.fork.entry.show_value(str(run.fork.step) if run.fork else "")
 
