@@ -1,6 +1,7 @@
 """The command line."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -12,6 +13,7 @@ from gdstudio.cli.parser import parser_for, stated_language
 from gdstudio.errors import InputError, out_of_memory
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's 700 costs a tenth of the launch, in loading Qt and numba
 
 
 def _prepare_streams() -> None:
@@ -28,6 +30,7 @@ def main(arguments: Sequence[str] | None = None, opens_anyway: bool = False) -> 
     words = list(sys.argv[1:] if arguments is None else arguments)
     command = words.pop(0) if words and words[0] in COMMANDS else None
     _prepare_streams()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # JSON is for programs, which should get the same on every machine.
     language = stated_language(words) or ("en" if "--json" in words else i18n.system_language())
     try:

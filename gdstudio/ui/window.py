@@ -201,7 +201,8 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         scene, path = self.studio.scene, self.documents.path
         name = scene.title or (path.name if path else scene.problem.table.name if scene.problem.table else "")
-        title = f"{printable(name)}{' •' * self.documents.modified} — gdstudio".removeprefix(" — ").lstrip()
+        name = f"{name or _('Untitled')} •" if self.documents.modified else name
+        title = f"{printable(name)} — gdstudio" if name else "gdstudio"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
