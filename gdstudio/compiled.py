@@ -98,3 +98,24 @@ bits_of = cast(Callable[[float], int], _reinterpretation(numba.float64, numba.in
 float_of = cast(Callable[[int], float], _reinterpretation(numba.int64, numba.float64))
 multiply_add = cast(Callable[[float, float, float], float], _multiply_add)
 """a·b + c, in one instruction where the processor has it."""
+
+
+@numba.extending.intrinsic
+def _call_leap(_context: Any, _address: Any, array: Any, _lane: Any, _stride: Any, numbers: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, registers, lane, stride, rest = arguments
+        start = context.make_array(signature.args[1])(context, builder, registers).data
+        values = [
+            builder.gep(start, [lane]),
+            stride,
+            *(builder.extract_value(rest, i) for i in range(len(numbers))),
+        ]
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+        builder.call(builder.inttoptr(address, kind.as_pointer()), values)
+        return context.get_dummy_value()
+
+    return numba.void(numba.intp, array, numba.intp, numba.intp, numbers), emit
+
+
+call_leap = cast(Callable[[int, Floats, int, int, tuple[float, ...]], None], _call_leap)
+"""Call the machine code at an address with an element's place, the length of a row, and some numbers."""

@@ -15,10 +15,11 @@ from gdstudio.engine.pack import STATUS_OF_CODE, Pack
 from gdstudio.engine.plan import Plan
 from gdstudio.progress import Progress, in_turn, unheard
 
-TILE = 264
+TILE = 17 * wiring.BLOCK
 """Runs that go in step. With a power of two, their registers would share lines of the cache."""
 STATUSES = np.array([status.value for _code, status in sorted(STATUS_OF_CODE.items())])
 _MOST_DRAWS = 20_000_000  # of rows and of noise, that are held at once
+_WORTH_A_LEAP = 20_000_000  # steps that all the runs may take together: compiling costs a few million
 _PATIENCE = 0.01  # seconds between looks at the progress
 
 
@@ -49,20 +50,27 @@ def _with_shared_registers(program: wiring.Program) -> wiring.Program:
     return program._replace(code=code)
 
 
-def _drive_all(pack: Pack, own: dict[int, Floats], count: int, progress: Progress) -> Outcomes:
+def _drive_all(pack: Pack, own: dict[int, Floats], order: Ints, progress: Progress) -> Outcomes:
     from gdstudio.engine.kernel.driver import drive  # loads numba, which takes a while
+    from gdstudio.engine.kernel.leap import leap_for
 
-    plan, threads = pack.plan, min(_cores(), -(-count // 16))
+    plan, count = pack.plan, len(order)
+    threads = min(_cores(), -(-count // 16))
     tile = min(TILE, -(-count // threads))
     outcomes, ends = np.zeros((count, 2), dtype=np.intp), np.zeros((count, plan.problem.size))
     tally = np.zeros(threads + 1, dtype=np.intp)
     program, data, template, noise, stretch = pack.remainder(tile)
+    leaps = count * plan.steps > _WORTH_A_LEAP and not len(data.rows) and not plan.noise
+    if leap := leap_for(program) if leaps else None:
+        tile += -tile % wiring.BLOCK
     program = _with_shared_registers(program)
     places, values = np.array(list(own), dtype=np.intp), np.array(list(own.values()))
 
     def work(thread: int) -> None:
         lanes = wiring.lanes_for(template, tile, plan.problem.size)._replace(outcomes=outcomes, ends=ends)
-        queue = wiring.Queue(template, places, values, tally, thread, threads, stretch)
+        queue = wiring.Queue(
+            template, places, values, order, tally, thread, threads, stretch, leap.address if leap else 0
+        )
         drive(program, data, lanes, pack.done, plan.steps + 1, noise, wiring.NO_RECORD, queue)
 
     with ThreadPoolExecutor(threads) as pool:
@@ -111,9 +119,13 @@ def _mark_exploded(
 
 
 def run_crowd(
-    plan: Plan, starts: Floats | None, step_sizes: Floats | None, progress: Progress = unheard
+    plan: Plan,
+    starts: Floats | None,
+    step_sizes: Floats | None,
+    progress: Progress = unheard,
+    order: Ints | None = None,
 ) -> Outcomes:
-    """Neighbours should take about as long as each other. From starts of their own, forks have no past."""
+    """Neighbours in `order` should take about as long. From starts of their own, forks have no past."""
     plan = plan if starts is None else replace(plan, origin=None)
     pack = Pack(plan)
     while pack.forking:
@@ -126,6 +138,6 @@ def run_crowd(
     if plan.steps * ((plan.batch or 0) + bool(plan.noise) * plan.problem.size) > _MOST_DRAWS:
         outcomes = _drive_by_tiles(plan, starts, step_sizes, progress)
     else:
-        outcomes = _drive_all(pack, own, count, progress)
+        outcomes = _drive_all(pack, own, np.arange(count) if order is None else order, progress)
     _mark_exploded(plan, outcomes, starts, step_sizes, progress)
     return outcomes

@@ -48,6 +48,7 @@ LAST_SHARE = LAST_LENGTH + 1  # of the last direction, in a conjugate one
 VECTOR_MEMORY = LAST_SHARE + 1
 
 RUNNING, CONVERGED, STEP_LIMIT, DIVERGED = range(4)
+BLOCK = 16  # lanes that leap together
 _LINE = 64  # bytes
 
 
@@ -118,12 +119,17 @@ class Queue(NamedTuple):
     """The registers in which the runs differ."""
     values: Floats
     """A row for each of those, and a column for each run."""
+    order: Ints
+    """The runs, as they are to be taken."""
     tally: Ints
     """The runs that each thread has finished; and last, whether all are to give up."""
     thread: int
     threads: int
     stretch: int
+    leap: int
+    """The address of the program's `kernel.leap`, or 0. With one, each lane is at a step of its own."""
 
 
 NO_RECORD = np.empty((0, 0))
-NO_QUEUE = Queue(np.empty(0), np.empty(0, dtype=np.intp), NO_RECORD, np.empty(0, dtype=np.intp), 0, 0, 0)
+_NONE = np.empty(0, dtype=np.intp)
+NO_QUEUE = Queue(np.empty(0), _NONE, NO_RECORD, _NONE, _NONE, 0, 0, 0, 0)

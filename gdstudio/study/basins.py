@@ -93,14 +93,12 @@ class Basins:
 
 
 @lru_cache(maxsize=1)
-def _by_patches(size: int) -> tuple[Ints, Ints]:
-    """The order in which the starts are run, and each start's place in it."""
+def _by_patches(size: int) -> Ints:
+    """The order in which the starts are run."""
     padded = -(-size // _PATCH) * _PATCH
     places = np.pad(np.arange(size * size).reshape(size, size), (0, padded - size), constant_values=-1)
     order = places.reshape(padded // _PATCH, _PATCH, -1, _PATCH).swapaxes(1, 2).ravel()
-    order, back = order[order >= 0], np.empty((size, size), dtype=np.intp)
-    back.flat[order] = np.arange(len(order))
-    return order, back
+    return order[order >= 0]
 
 
 def map_plan(plan: Plan, plane: Plane) -> Plan:
@@ -119,7 +117,8 @@ def basins_of(plan: Plan, plane: Plane, size: int, progress: Progress = unheard)
                 count=plan.problem.size, most=most
             )
         )
-    (order, back), plan = _by_patches(size), map_plan(plan, plane)
-    starts = plane.point(grid_over(plane.box, size).reshape(-1, 2).take(order, axis=0))
-    codes, steps, ends = run_crowd(plan, starts, None, progress)
-    return Basins(plan, plane, ends.take(back, axis=0), steps.take(back), codes.take(back))
+    plan, starts = map_plan(plan, plane), plane.point(grid_over(plane.box, size).reshape(-1, 2))
+    codes, steps, ends = run_crowd(plan, starts, None, progress, _by_patches(size))
+    return Basins(
+        plan, plane, ends.reshape(size, size, -1), *(each.reshape(size, size) for each in (steps, codes))
+    )

@@ -40,7 +40,10 @@ class Plane:
         return (np.clip(points, -1e150, 1e150) - self.origin) @ self._axes.T
 
     def point(self, places: Floats) -> Floats:
-        return np.asarray(self.origin + places @ self._axes)
+        if not self.is_slice:
+            return np.asarray(places, dtype=float)
+        # Not `@`: the threads of BLAS would go on spinning, on the cores that a map is about to need.
+        return np.asarray(self.origin + np.einsum("...i,ij->...j", places, self._axes))
 
     def along(self, vectors: Floats) -> Floats:
         """The part of each vector that lies in the plane."""

@@ -18,6 +18,12 @@ SURFACES = {
         5,
         0.004,
     ),
+    "Rosenbrock, where no start stops early": (
+        "(1 - x)^2 + 100(y - x^2)^2",
+        lambda x, y: (1 - x) ** 2 + 100 * (y - x**2) ** 2,
+        1.5,
+        0.0005,
+    ),
     "sin and exp": (
         "sin(2x) cos(y) - exp(-x^2 - y^2) + (x^2 + y^2)/10",
         lambda x, y: jnp.sin(2 * x) * jnp.cos(y) - jnp.exp(-(x**2) - y**2) + (x**2 + y**2) / 10,

@@ -40,16 +40,18 @@ def scenes():
     """By what grows: the source and the options, small and large."""
     surface = {"formula": "sin(x y) + (x^2 + 3y^2)/8", "epsilon": 0}
     return {
-        "steps, 10,000": [
+        "steps (to 100,000)": [
             (None, {**surface, "methods": ["adam", "gd"], "steps": n}) for n in (10_000, 100_000)
         ],
-        "runs, 1": [
+        "runs (to 10)": [
             (None, {**surface, "methods": [f"adam:lr=0.0{k + 1}" for k in range(n)]}) for n in (1, 10)
         ],
-        "rows, 20,000": [
+        "rows (to 200,000)": [
             (table(n, 4), {"methods": ["gd", "minibatch"], "steps": 2_000}) for n in (20_000, 200_000)
         ],
-        "features, 5": [(table(5_000, n), {"methods": ["gd", "minibatch"], "steps": 2_000}) for n in (5, 50)],
+        "features (to 50)": [
+            (table(5_000, n), {"methods": ["gd", "minibatch"], "steps": 2_000}) for n in (5, 50)
+        ],
     }
 
 

@@ -1,4 +1,6 @@
 import json
+import math
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -35,6 +37,32 @@ def test_each_start_of_a_basin_map_ends_as_a_single_run_does(formula, rule, extr
         run = one_run(method, start=basins.starts[place], **options)
         assert_same_end(run, basins.status[place], basins.steps[place])
         assert run.status == "diverged" or (run.path[-1] == basins.theta[place]).all()
+
+
+@given(
+    st.sampled_from([HIMMELBLAU, "x^2 y^2", "x^3 - 3x y^2", "sqrt(x + 3) + y^2/x", "x^2 + 1e300 y^4"]),
+    st.sampled_from(["gd", "momentum", "nesterov", "adagrad", "rmsprop", "adadelta"]),
+    st.sampled_from([0.003, 0.05, 0.9]),
+    st.sampled_from([0, 1e-3]),
+    st.integers(3, 40),
+)
+@settings(max_examples=40)
+def test_a_map_that_leaps_ends_as_one_that_takes_each_step_on_the_tape(formula, method, lr, epsilon, size):
+    options = {"formula": formula, "range": (-4, 4), "start": (1, 1), "steps": 300, "epsilon": epsilon}
+    result, maps = gdstudio.run(methods=f"{method}:lr={lr}", **options), []
+    for worth_it in (0, math.inf):
+        with mock.patch("gdstudio.engine.crowd._WORTH_A_LEAP", worth_it):
+            maps.append(gdstudio.basins(result, size))
+    for name in ("status", "steps", "theta"):
+        np.testing.assert_array_equal(*(getattr(each, name) for each in maps))
+
+
+def test_a_large_map_of_a_bowl_takes_the_steps_that_the_geometric_series_says():
+    options = {"formula": "x^2 + y^2", "range": (-4, 4), "steps": 50_000, "epsilon": 1e-9}
+    basins = gdstudio.basins(gdstudio.run(methods="gd:lr=0.001", **options), 50)
+    first_distance = 0.002 * np.abs(basins.starts).max(axis=-1)
+    assert (basins.steps == np.ceil(np.log(1e-9 / first_distance) / np.log(0.998))).all()
+    assert basins.theta == pytest.approx(basins.starts * 0.998 ** basins.steps[..., None], rel=1e-9)
 
 
 @given(formulas, rules, extras, st.integers(0, 1000))

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from gdstudio.arrays import Floats, Ints
-from gdstudio.compiled import entry, helper, inlined
+from gdstudio.compiled import call_leap, entry, helper, inlined
 from gdstudio.engine import wiring
 from gdstudio.engine.kernel.rows import ALL_ROWS, fit
 from gdstudio.engine.kernel.searches import POINT, SLOPES, step_function
@@ -50,7 +50,9 @@ def _all_go_on(program: Program, registers: Floats, live: int) -> bool:
     """A quick look at many lanes at once. It may doubt for nothing, but misses no ending."""
     vectors, loss, doubt = program.vectors, np.uintp(program.scalars[wiring.LOSS]), False
     first, last = np.uintp(vectors[wiring.DISTANCE, 0]), np.uintp(vectors[wiring.DISTANCE, -1])
+    counter = np.uintp(program.scalars[wiring.COUNT])
     for lane in range(np.uintp(live)):
+        doubt |= registers[counter, lane] >= program.steps
         small = (abs(registers[first, lane]) < program.epsilon) & (
             abs(registers[last, lane]) < program.epsilon
         )
@@ -78,7 +80,7 @@ def _retire(lanes: Lanes, theta: Ints, lane: int, last: int, status: int, steps:
     for i in range(len(theta)):
         lanes.ends[run, i] = registers[theta[i], lane]
     lanes.owners[lane] = lanes.owners[last]
-    for register in range(len(registers)):
+    for register in range(len(registers) if lane < last else 0):
         registers[register, lane] = registers[register, last]
 
 
@@ -125,7 +127,7 @@ def _descend(
     code, sections, vectors, moves = program.code, program.sections, program.vectors, program.moves
     registers, scratch, live = lanes.registers, lanes.scratch, lanes.counters[0]
     loss, unsettled = program.scalars[wiring.LOSS], program.scalars[wiring.UNSETTLED]
-    next_check = program.scalars[wiring.NEXT_CHECK]
+    next_check, counter = program.scalars[wiring.NEXT_CHECK], program.scalars[wiring.COUNT]
     rows, size = len(data.rows), vectors.shape[1]
     first, turn, turns = ALL_ROWS, 0, 1
     if len(data.order):
@@ -162,24 +164,25 @@ def _descend(
             record[k - begin, i] = registers[np.uintp(program.watched[i]), 0]
 
         # 3. Stop? The noiseless gradient is looked at only when a step is small.
-        checked, calm = False, live > 1 and k < program.steps and _all_go_on(program, registers, live)
+        checked, calm = False, live > 1 and _all_go_on(program, registers, live)
         for lane in range(-1 if calm else live - 1, -1, -1):
-            status, end_at, steps = wiring.RUNNING, wiring.THETA, k
+            status, end_at, steps = wiring.RUNNING, wiring.THETA, int(registers[counter, lane])
             if not math.isfinite(registers[loss, lane]):
                 status = wiring.DIVERGED
-                end_at, steps = (wiring.PREVIOUS, k - 1) if k and not len(record) else (end_at, k)
+                if steps and not len(record):
+                    end_at, steps = wiring.PREVIOUS, steps - 1
             elif _is_small(vectors, registers, lane, program.epsilon):
-                if not checked and k >= registers[next_check, lane]:
+                if not checked and steps >= registers[next_check, lane]:
                     if rows:
                         at, into = vectors[wiring.THETA], vectors[wiring.FULL_GRADIENT]
                         _gradient_of_rows(data, ALL_ROWS, program.sign, at, into, registers, live, scratch)
                     play_section(code, sections, wiring.CHECK, registers, live)
                     checked = True
-                if k >= registers[next_check, lane]:
+                if steps >= registers[next_check, lane]:
                     # Where all rows cost far more than a batch, once an epoch is enough.
-                    registers[next_check, lane] = k + (turns if len(data.loss_rows) > size + 1 else 1)
+                    registers[next_check, lane] = steps + (turns if len(data.loss_rows) > size + 1 else 1)
                     status = wiring.CONVERGED if registers[unsettled, lane] == 0 else status
-            if status == wiring.RUNNING and k == program.steps:
+            if status == wiring.RUNNING and steps == program.steps:
                 status = wiring.STEP_LIMIT
             elif status == wiring.RUNNING and not _is_finite(vectors, registers, lane):
                 status = wiring.DIVERGED
@@ -209,11 +212,19 @@ def _fill(lanes: Lanes, queue: Queue, first: int) -> int:
         for lane in range(count):
             registers[register, lane] = queue.template[register]
     for lane in range(count):
-        lanes.owners[lane] = first + lane
+        lanes.owners[lane] = run = queue.order[first + lane]
         for row in range(len(queue.places)):
-            registers[queue.places[row], lane] = queue.values[row, first + lane]
+            registers[queue.places[row], lane] = queue.values[row, run]
     lanes.counters[0] = count
     return int(count)
+
+
+@inlined
+def _leap(program: Program, lanes: Lanes, queue: Queue) -> None:
+    live = lanes.counters[0]
+    for lane in range(0, live, wiring.BLOCK):
+        numbers = float(live - lane), float(queue.stretch), float(program.steps), program.epsilon
+        call_leap(queue.leap, lanes.registers, lane, lanes.registers.shape[1], numbers)
 
 
 def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats, Queue], object]:
@@ -236,7 +247,7 @@ def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats
     ) -> int:
         # One call serves both, since numba would compile the whole loop again for a second.
         tile, queued = lanes.registers.shape[1], queue.threads > 0
-        stretch = queue.stretch if queued else end - begin
+        stretch = 1 if queue.leap else queue.stretch if queued else end - begin
         for first in range(
             queue.thread * tile, queue.values.shape[1] if queued else 1, max(1, queue.threads) * tile
         ):
@@ -245,6 +256,8 @@ def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats
                 if not lanes.counters[0] or (queued and queue.tally[-1]):
                     break
                 _descend(program, data, lanes, k, min(end, k + stretch), noise[k - begin :], record)
+                if queue.leap:
+                    _leap(program, lanes, queue)
             if queued:
                 queue.tally[queue.thread] += count
         return stamp
