@@ -6,6 +6,7 @@ from typing import BinaryIO
 
 import av
 import numpy as np
+from av.filter import Graph
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PySide6.QtGui import QImage
 
@@ -37,8 +38,9 @@ def write_mp4(page: Page, reel: Reel, fps: float, file: BinaryIO, progress: Prog
     """H.264 in yuv420p, which PowerPoint, Keynote and browsers all play."""
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=Fraction(fps).limit_denominator(1001), options=_H264)
-        stream.width, stream.height = page.design.size
-        stream.pix_fmt, stream.thread_type, codec = "yuv420p", "FRAME", stream.codec_context
+        codec = stream.codec_context
+        codec.width, codec.height = page.design.size
+        codec.pix_fmt, codec.thread_type = "yuv420p", "FRAME"
         # Unless the matrix is named, players guess it, and the runs change colour.
         codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
         converter = VideoReformatter()
@@ -57,7 +59,7 @@ def write_mp4(page: Page, reel: Reel, fps: float, file: BinaryIO, progress: Prog
 
 def _palette(page: Page, reel: Reel) -> av.VideoFrame:
     """One for the whole movie, or the mountain would flicker."""
-    graph = av.filter.Graph()
+    graph = Graph()
     width, height = page.design.size
     source = graph.add_buffer(width=width, height=height, format="bgra", time_base=Fraction(1, 100))
     graph.link_nodes(source, graph.add("palettegen"), graph.add("buffersink")).configure()
@@ -69,7 +71,7 @@ def _palette(page: Page, reel: Reel) -> av.VideoFrame:
 
 def write_gif(page: Page, reel: Reel, fps: float, file: BinaryIO, progress: Progress) -> None:
     (width, height), hundredth = page.design.size, Fraction(1, 100)
-    palette, graph = _palette(page, reel), av.filter.Graph()
+    palette, graph = _palette(page, reel), Graph()
     pictures = graph.add_buffer(width=width, height=height, format="bgra", time_base=hundredth)
     colours = graph.add_buffer(width=16, height=16, format="bgra", time_base=hundredth)
     indexer = graph.add("paletteuse", "dither=none:diff_mode=rectangle")
@@ -81,7 +83,8 @@ def write_gif(page: Page, reel: Reel, fps: float, file: BinaryIO, progress: Prog
     colours.push(None)
     with av.open(file, "w", format="gif", options={"final_delay": str(round(100 / fps))}) as container:
         stream = container.add_stream("gif", rate=100)
-        stream.width, stream.height, stream.pix_fmt = width, height, "pal8"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = width, height, "pal8"
         shown = palette
         for index, picture in enumerate(_pictures(page, reel, progress)):
             shown = picture or shown
