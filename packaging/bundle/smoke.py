@@ -114,7 +114,7 @@ def exports_the_other_kinds(app: App) -> None:
     for name in ("figure.svg", "figure.pdf"):
         app.says("export", "penguins", "-o", name)
     app.says("export", "-o", "movie.gif", "--seconds", "1", "--size", "640x360")
-    app.says("basins", "himmelblau", "--size", "32", "-o", "basins.png")
+    app.says("basins", "himmelblau", "-o", "basins.png")  # large enough for a loop of its own
     app.says("sweep", "line-points", "-o", "sweep.csv")
 
 
