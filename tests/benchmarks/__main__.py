@@ -18,3 +18,5 @@ if __name__ == "__main__":
         # A process each: a child's peak memory would count that of a parent which has loaded torch.
         (worker := multiprocessing.get_context("fork").Process(target=print_rows, args=[name])).start()
         worker.join()
+        if worker.exitcode:
+            sys.exit(f"The {name} benchmark failed.")
