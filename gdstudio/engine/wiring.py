@@ -48,7 +48,7 @@ LAST_SHARE = LAST_LENGTH + 1  # of the last direction, in a conjugate one
 VECTOR_MEMORY = LAST_SHARE + 1
 
 RUNNING, CONVERGED, STEP_LIMIT, DIVERGED = range(4)
-BLOCK = 16  # lanes that leap together
+BLOCK = 8  # lanes that leap together
 _LINE = 64  # bytes
 
 

@@ -15,6 +15,8 @@ from gdstudio.engine.kernel.searches import POINT, SLOPES, step_function
 from gdstudio.engine.kernel.tape import play_section
 from gdstudio.engine.wiring import Data, Lanes, Program, Queue
 
+_BURSTS = (16.0, 1.0)  # long ones while nothing happens, then up to the very step
+
 
 @inlined
 def _gradient_of_rows(
@@ -224,7 +226,8 @@ def _leap(program: Program, lanes: Lanes, queue: Queue) -> None:
     live = lanes.counters[0]
     for lane in range(0, live, wiring.BLOCK):
         numbers = float(live - lane), float(queue.stretch), float(program.steps), program.epsilon
-        call_leap(queue.leap, lanes.registers, lane, lanes.registers.shape[1], numbers)
+        for burst in _BURSTS:
+            call_leap(queue.leap, lanes.registers, lane, lanes.registers.shape[1], (burst, *numbers))
 
 
 def _cached_driver() -> Callable[[Program, Data, Lanes, int, int, Floats, Floats, Queue], object]:

@@ -1,7 +1,8 @@
 """Machine code that takes a block of lanes through the steps at which nothing happens.
 
 The tape stores the result of every line, which for a polynomial is most of the time. Here the same lines are
-joined into one loop. Each lane halts before any step that might end its run, so the driver decides them all.
+joined into one loop, which takes a burst of steps at a time. A lane keeps a burst only if none of its steps
+might end the run, so the driver decides every ending.
 """
 
 import math
@@ -38,6 +39,14 @@ class _Step(NamedTuple):
     counter: Node
 
 
+class _Signs(NamedTuple):
+    """What the steps of a burst have shown so far."""
+
+    shortest: Any
+    total: Any
+    """Of all that must be finite. Once it is not, it stays so."""
+
+
 class _Writer(ir.IRBuilder):  # type: ignore[misc]
     def builtin(self, name: str, value: Any) -> Any:
         kind = ir.FunctionType(_VECTOR, [_VECTOR])
@@ -53,6 +62,19 @@ class _Writer(ir.IRBuilder):  # type: ignore[misc]
 
     def less(self, a: Any, b: Any) -> Any:
         return self.fcmp_ordered("<", a, b)
+
+    def least(self, a: Any, b: Any) -> Any:
+        return self.select(self.less(a, b), a, b)
+
+    def greatest(self, a: Any, b: Any) -> Any:
+        return self.select(self.less(b, a), a, b)
+
+    def carried(self, first: Any, entry: "_Writer") -> Any:
+        """A variable of this block's loop, which is `first` on coming from `entry`."""
+        self.position_at_start(self.block)
+        (variable := self.phi(first.type)).add_incoming(first, entry.block)
+        self.position_at_end(self.block)
+        return variable
 
     def any(self, flags: Any) -> Any:
         bits = ir.IntType(_WIDTH)
@@ -77,41 +99,49 @@ def _limit(writer: _Writer, counter: Any, lane: int, live: Any, most: Any, steps
     return writer.select(writer.less(_VECTOR(list(range(lane, lane + _WIDTH))), live), limit, _VECTOR(None))
 
 
-def _take(writer: _Writer, step: _Step, values: _Values, limit: Any, epsilon: Any) -> tuple[_Values, Any]:
-    """What the moves leave in their registers, and which lanes took the step."""
+def _take(writer: _Writer, step: _Step, values: _Values, before: _Signs) -> _Signs:
     for op, out, a, b in step.lines:
         values[out] = _INSTRUCTIONS[op](writer, values[a], values[b])
-    small = [writer.less(writer.builtin("fabs", values[each]), epsilon) for each in step.distance]
-    total = writer.builtin("fabs", reduce(writer.fadd, (values[each] for each in step.finite)))
-    sound = writer.and_(writer.less(total, _VECTOR(math.inf)), writer.less(values[step.counter], limit))
-    calm = writer.and_(sound, writer.not_(reduce(writer.and_, small)))
-    return {to: writer.select(calm, values[source], values[to]) for to, source in step.moves}, calm
+    length = reduce(writer.greatest, (writer.builtin("fabs", values[each]) for each in step.distance))
+    total = reduce(writer.fadd, (values[each] for each in step.finite))
+    return _Signs(writer.least(length, before.shortest), writer.fadd(total, before.total))
+
+
+def _is_calm(writer: _Writer, signs: _Signs, counter: Any, limit: Any, epsilon: Any) -> Any:
+    finite = writer.less(writer.builtin("fabs", signs.total), _VECTOR(math.inf))
+    sound = writer.and_(finite, writer.less(counter, limit))
+    return writer.and_(sound, writer.fcmp_ordered(">=", signs.shortest, epsilon))
 
 
 def _module(step: _Step) -> Any:
     """Its one function is called by `compiled.call_leap`."""
-    module, kind = ir.Module(), ir.FunctionType(ir.VoidType(), [_DOUBLE.as_pointer(), _WORD, *[_DOUBLE] * 4])
+    module, kind = ir.Module(), ir.FunctionType(ir.VoidType(), [_DOUBLE.as_pointer(), _WORD, *[_DOUBLE] * 5])
     function = ir.Function(module, kind, "leap")
-    corner, stride, *numbers = function.args
-    before, loop, after = (_Writer(function.append_basic_block()) for _part in range(3))
+    corner, stride, burst, *numbers = function.args
+    before, load, loop, keep, after = (_Writer(function.append_basic_block()) for _part in range(5))
     *bounds, epsilon = map(before.spread, numbers)
     used = {*step.distance, *step.finite, *(each for line in step.lines for each in line[2:])}
     calms = []
     for lane in range(0, wiring.BLOCK, _WIDTH):
         places = {each: before.place(corner, stride, each, lane) for each in sorted(used.union(*step.moves))}
-        firsts = {each: before.load(place, align=8) for each, place in places.items()}
-        loop.position_at_start(loop.block)
-        olds = {to: loop.phi(_VECTOR) for to, _source in step.moves}
-        loop.position_at_end(loop.block)
-        limit = _limit(before, firsts[step.counter], lane, *bounds)
-        news, calm = _take(loop, step, firsts | olds, limit, epsilon)
-        calms.append(calm)
-        for to, new in news.items():
-            olds[to].add_incoming(firsts[to], before.block)
-            olds[to].add_incoming(new, loop.block)
-            after.store(new, places[to], align=8)
-    before.branch(loop.block)
-    loop.cbranch(loop.any(reduce(loop.or_, calms)), loop.block, after.block)
+        values = {each: before.load(place, align=8) for each, place in places.items()}
+        limit = _limit(before, values[step.counter], lane, *bounds)
+        kept = {to: load.load(places[to], align=8) for to, _source in step.moves}
+        olds = {to: loop.carried(first, load) for to, first in kept.items()}
+        earlier = _Signs(*(loop.carried(_VECTOR(first), load) for first in (math.inf, 0.0)))
+        signs = _take(loop, step, values := values | olds, earlier)
+        calms.append(_is_calm(keep, signs, values[step.counter], limit, epsilon))
+        for old, new in zip(earlier, signs, strict=True):
+            old.add_incoming(new, loop.block)
+        for to, source in step.moves:
+            olds[to].add_incoming(values[source], loop.block)
+            keep.store(keep.select(calms[-1], values[source], kept[to]), places[to], align=8)
+    left = loop.carried(before.fptosi(burst, _WORD), load)
+    left.add_incoming(loop.sub(left, _WORD(1)), loop.block)
+    before.branch(load.block)
+    load.branch(loop.block)
+    loop.cbranch(loop.icmp_signed(">", left, _WORD(1)), loop.block, keep.block)
+    keep.cbranch(keep.any(reduce(keep.or_, calms)), load.block, after.block)
     after.ret_void()
     return module
 
