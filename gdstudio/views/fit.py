@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from gdstudio.arrays import Floats, Ints
 from gdstudio.i18n import _
-from gdstudio.numerals import show
+from gdstudio.numerals import show, subscripted
 from gdstudio.problems.regression import Regression
 from gdstudio.study.frame import Frame
 from gdstudio.study.tracks import cut_to_box
@@ -136,7 +136,9 @@ class FitView(View):
                 f"{'○●'[value]} {label}" + f" = {value}" * (label != str(value)) for value, label in classes
             ]
         elif self._kind == "agreement":
-            key = [_("in colour: {run}").format(run=title)]
+            features = enumerate(problem.sample.features, 1)
+            names = ", ".join(f"{subscripted(f'x{index}')} {name}" for index, name in features)
+            key = [names, _("in colour: {run}").format(run=title)]
         if problem.optimum is not None:
             key.append(_("in grey: {best}").format(best=best) if self._kind == "agreement" else f"★ {best}")
         return key

@@ -134,6 +134,13 @@ def small_batches_lead_and_only_the_whole_batch_rests(result):
         assert run.distance_at(step) < 0.1 * run.distance_at(0)
     assert [run.status for run in result.runs] == ["converged", "step-limit", "step-limit"]
     assert whole.steps == 1
+    orders = [compute(replace(result.scene, seed=seed)) for seed in range(15)]  # one order can be lucky
+    for index, step in ((1, 100), (2, 100 // 16)):
+        own, *others = (
+            np.median([varied(order, index, lr=lr).losses[step] for order in orders])
+            for lr in (result.runs[index].params["lr"] * each for each in (1, 0.3, 0.6, 1.5, 2.5))
+        )
+        assert own <= 1.02 * min(others)
 
 
 @claim("momentum")
