@@ -15,7 +15,6 @@ from gdstudio.scene.edits import with_look
 from gdstudio.scene.lecture import Lecture, beats_of
 from gdstudio.scene.model import Scene
 from gdstudio.study.compute import compute
-from gdstudio.study.maps import Maps
 from gdstudio.study.titles import scene_title
 from gdstudio.views.style import STYLES
 
@@ -51,10 +50,11 @@ def _slides(scene: Scene, options: Options, as_deck: bool, check: Callable[[], N
                 "share": 0.8,
                 "clear": False,
             }
-            if before and time - before[0] >= _WORTH_A_MOVIE * clock.tick and shoot.maps == Maps():
+            if before and time - before[0] >= _WORTH_A_MOVIE * clock.tick:
                 reel = Shoot(
-                    replace(result, scene=with_look(scene, phase=beat.phase)),
+                    replace(result, scene=with_look(scene, phase=beat.phase, future=frame.look.future)),
                     replace(shoot.options, step=None, time=time),
+                    maps=shoot.maps,
                 ).movie(FPS, before[0])
         slides.append(
             Slide(

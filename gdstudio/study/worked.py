@@ -186,12 +186,13 @@ class _Scribe:
             relation("<" if longest < epsilon else "≥"),
             *notation.numeral(epsilon),
         )
+        onward = (words(_(", so not yet") if self.ended else _(", so go on")),)
         if not epsilon:
-            verdict: Form = ((*limit, EQUALS, Glyphs("0"), words(_(", so go on"))),)
+            verdict: Form = ((*limit, EQUALS, Glyphs("0"), *onward),)
         elif self.ended and self.trace.status == Status.CONVERGED:
             verdict = ((*comparison, words(_(", so stop"))),)
         else:
-            verdict = ((*comparison, *(self._why_on() if longest < epsilon else (words(_(", so go on")),))),)
+            verdict = ((*comparison, *(self._why_on() if longest < epsilon else onward)),)
         return Passage(phase_title("stop"), "", (((question,),), (verdict,)))
 
     def update(self) -> Passage:
@@ -217,6 +218,8 @@ class _Scribe:
             ),
         ]
         givens = tuple((*self.symbol(name), EQUALS, *self.named_value(name)) for name in order)
+        if isinstance(self.plan.problem, Regression) and self.plan.problem.normalize:
+            givens = ((*givens[0], words(" " + _("normalised"))), *givens[1:])
         targets = [name for name, _tree in method.rule.lines]
         ahead = targets.index("at") + 1 if "at" in targets else 0
         gradient = self.gradient(self.rule_lines(0, ahead))

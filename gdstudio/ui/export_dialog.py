@@ -73,6 +73,7 @@ class ExportDialog(QDialog):
         documents: Documents,
         stage: Stage,
         shown: tuple[Result, Options],
+        in_lecture: bool,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Export"))
@@ -100,7 +101,10 @@ class ExportDialog(QDialog):
         self.position.valueChanged.connect(self._ask)
         self.accept_button = push(_("Export…"), self._export, role="primary")
         buttons = row(self.summary, None, push(_("Cancel"), self.reject), self.accept_button)
-        choices = column(label(_("FORMAT"), "heading"), self.format, *self._groups.values(), None, spacing=7)
+        scope = [label(_("This scene only. The Lecture menu exports all of them."), "note")] * in_lecture
+        choices = column(
+            label(_("FORMAT"), "heading"), self.format, *self._groups.values(), None, *scope, spacing=7
+        )
         choices.setFixedWidth(250)
         preview = column(self.heading, self.canvas, self.listing, self.position, self.problem, buttons)
         fill(QHBoxLayout(self), [choices, preview], spacing=18, margin=14)

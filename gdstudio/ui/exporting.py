@@ -88,7 +88,8 @@ class Exporter(QObject):
 
         if (shown := self.shown) and self._studio.stage:
             self._studio.playback.go_to(self._studio.playback.time, self._studio.selected)
-            ExportDialog(self._window, self, self._documents, self._studio.stage, shown).open()
+            in_lecture = self._studio.store.slide is not None
+            ExportDialog(self._window, self, self._documents, self._studio.stage, shown, in_lecture).open()
 
     def ask_for_lecture(self, suffix: str) -> None:
         lecture, document = keep_changes(self._studio.store), self._studio.store.binder.document

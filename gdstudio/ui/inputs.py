@@ -53,7 +53,8 @@ class Entry(QLineEdit):
 
     def show_value(self, text: str, chosen: str | None = "") -> None:
         """A `chosen` of None leaves the placeholder, while the new choice is on its way."""
-        if text != self._shown:
+        # Refused text that has been left behind would pass for the value of whatever is shown next.
+        if text != self._shown or (self.property("invalid") and not self.hasFocus()):
             self._shown = text
             self._reset()
         if chosen is not None:
@@ -82,6 +83,9 @@ class Entry(QLineEdit):
             history = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
             if self.text() == self._shown and any(map(event.matches, history)):
                 return False  # there is no typing to take back, so these are for the scene
+            if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+                event.accept()  # or the window would take the focus, and with that the text
+                return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

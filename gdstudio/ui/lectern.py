@@ -28,7 +28,8 @@ _SHEET = """
 #title {{ font-size: {title}px; font-weight: 600; }}
 #caption {{ font-size: {caption}px; }}
 #caption[asking="true"] {{ color: {accent}; font-weight: 600; }}
-#caption[changed="true"] {{ color: {warning}; font-weight: 400; }}
+#caption[changed="true"] {{ color: {muted}; font-weight: 400; }}
+#caption[faulty="true"] {{ color: {warning}; }}
 #count {{ color: {muted}; }}
 QLabel, QLineEdit, QCheckBox, QLabel[role="aside"] {{ font-size: {control}px; }}
 QCheckBox::indicator {{ width: {control}px; height: {control}px; }}
@@ -137,7 +138,7 @@ class Lectern(QWidget):
 
     def _words(self) -> str:
         """The caption was written for the scene as it was, so a what-if gets its own."""
-        presenter, advisor = self._presenter, self._advisor
+        presenter = self._presenter
         if presenter.shows_notes:
             return presenter.scene.notes
         if not presenter.is_changed:
@@ -146,12 +147,12 @@ class Lectern(QWidget):
                 if self._studio.playback.playing and presenter.scene.question and presenter.beat.answered
                 else presenter.beat.words(presenter.scene)
             )
-        found = (
-            advisor.findings[presenter.scene.selected]
-            if advisor.is_current and presenter.beat.answered
-            else []
-        )
-        return " ".join([*(each.message for each in found[:1]), _("R puts the scene back.")])
+        return " ".join([*self._faults(), _("R puts the scene back.")])
+
+    def _faults(self) -> list[str]:
+        presenter, advisor = self._presenter, self._advisor
+        known = advisor.is_current and presenter.beat.answered
+        return [each.message for each in advisor.findings[presenter.scene.selected][:1]] if known else []
 
     def _fit(self, words: QLabel, text: str, longest: str) -> None:
         """It has the height of the scene's longest text, so that the views never jump."""
@@ -187,7 +188,8 @@ class Lectern(QWidget):
         self._show_count()
         self._fit(self.caption, self._words(), printable(max(scene.question, scene.caption, key=len)))
         set_flag(self.caption, "asking", not (presenter.beat.answered or presenter.shows_notes))
-        set_flag(self.caption, "changed", presenter.is_changed and not presenter.shows_notes)
+        set_flag(self.caption, "changed", changed := presenter.is_changed and not presenter.shows_notes)
+        set_flag(self.caption, "faulty", changed and bool(self._faults()))
         self._holder.setFixedHeight(round(28 * self._zoom) * bool(scene.controls))
         if studio.result is None or studio.stage is None:
             return

@@ -11,6 +11,8 @@ from gdstudio.ui.store import Binder, Store
 from gdstudio.ui.studio import Studio
 from gdstudio.ui.unsaved import Document
 
+_MOST_PLOTS = 3
+
 
 def _show(studio: Studio, binder: Binder) -> None:
     assert binder.place is not None
@@ -55,12 +57,14 @@ def add_scene(studio: Studio) -> None:
     index = len(store.binder.lecture.scenes) if store.binder.place is None else store.binder.place + 1
     if store.slide:
         scene = replace(scene, title="", question="", caption="", notes="")
-    elif studio.stage and scene.view.views is None:  # a slide has less room than the window
-        plots = tuple(
-            name for name in studio.stage.usual_views if name != "contour" or not studio.stage.regression
-        )
+    elif studio.stage:  # a slide has less room than the window
+        look, plots = scene.view, studio.stage.plots(scene.view)
+        if len(plots) > _MOST_PLOTS:
+            plots = tuple(name for name in plots if name != "contour")[:_MOST_PLOTS]
         scene = with_look(
-            scene, views=plots, worked_step=scene.view.worked_step and scene.view.phase is not None
+            scene,
+            views=plots or look.views,
+            worked_step=look.worked_step and (look.phase is not None or not plots),
         )
     scene = replace(scene, controls=scene.controls or scene.possible_controls[:1])
     _put(studio, store.binder.lecture.with_new_scene(index, scene), index)

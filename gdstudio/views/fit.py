@@ -103,7 +103,7 @@ class FitView(View):
         shown = _("{some:,} of {count:,} rows shown").format(some=len(self._rows), count=total)
         self.draw_header(painter, card, _("Fit"), style, shown if len(self._rows) < total else "")
         x_range, y_range, across, up = self._axes(problem)
-        footer = draw_footer(painter, card, problem.remarks(), style.warning)
+        footer = draw_footer(painter, card, problem.remarks(), style.warning, 3)
         key = self._key(problem, frame.stage.titles[frame.selected])
         footer += draw_footer(painter, card.adjusted(0, 0, 0, -footer), key, style.muted)
         body = body_of(card).adjusted(0, 22, 0, -footer)
@@ -135,6 +135,7 @@ class FitView(View):
             key = [
                 f"{'○●'[value]} {label}" + f" = {value}" * (label != str(value)) for value, label in classes
             ]
+            key[0] = f"{problem.sample.target}: {key[0]}"
         elif self._kind == "agreement":
             features = enumerate(problem.sample.features, 1)
             names = ", ".join(f"{subscripted(f'x{index}')} {name}" for index, name in features)
@@ -258,19 +259,22 @@ class FitView(View):
         intercept, *slopes = problem.in_own_units(theta).tolist()
         opening, closing = (f"{italic('σ')}(", ")") if problem.logistic else ("", "")
         text = f"{italic('h')} = {opening}{show(intercept)}"
+        room = self._card.width() - 2 * MARGIN
         for index, slope in enumerate(slopes, 1):
             variable = italic(f"x{index}" if len(slopes) > 1 else "x")
             term = f" {'−' if slope < 0 else '+'} {show(abs(slope))}\u2009{variable}"
-            if width_of(text + term, SYMBOL - 1, "math") > self._card.width() - 2 * MARGIN - 40:
+            ending = closing if index == len(slopes) else f" + ⋯{closing}"
+            if width_of(text + term + ending, SMALL, "math") > room:
                 text += " + ⋯"
                 break
             text += term
+        size = int(np.clip(SMALL * room / width_of(text + closing, SMALL, "math"), SMALL, SYMBOL - 1))
         write(
             painter,
             text + closing,
             self._card.left() + MARGIN,
             self.plot.area.top() - 19,
             color,
-            SYMBOL - 1,
+            size,
             "math",
         )

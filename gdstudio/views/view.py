@@ -10,7 +10,7 @@ from gdstudio.i18n import _
 from gdstudio.study.frame import Frame
 from gdstudio.study.stage import Stage
 from gdstudio.views.style import Style
-from gdstudio.views.text import SMALL, elided, width_of, write
+from gdstudio.views.text import SMALL, elided, width_of, wrapped, write
 
 HEADER = 34
 MARGIN = 12
@@ -69,6 +69,7 @@ class View(ABC):
     ) -> QRectF:
         """Gives the room that is left in the header line."""
         y, right = card.top() + HEADER / 2 + 1, card.right() - MARGIN - self.controls_width
+        title = elided(title, max(40, right - card.left() - MARGIN), face="bold")
         left = write(painter, title, card.left() + MARGIN, y, style.ink, face="bold").right() + 12
         if remark:
             left = (
@@ -77,15 +78,15 @@ class View(ABC):
         return QRectF(left, card.top(), right - left, HEADER)
 
 
-def draw_footer(painter: QPainter, card: QRectF, remarks: list[str], color: str) -> float:
-    """Short remarks along the card's foot, on as few lines as fit. Gives their height."""
+def draw_footer(painter: QPainter, card: QRectF, remarks: list[str], color: str, most: int = 1) -> float:
+    """Short remarks along the card's foot, on as few lines as fit and `most` each. Gives their height."""
     lines: list[str] = []
     room = card.width() - 2 * MARGIN
     for remark in remarks:
         if lines and width_of(f"{lines[-1]} · {remark}", SMALL) < room:
             lines[-1] += f" · {remark}"
         else:
-            lines.append(elided(remark, room, SMALL))
+            lines += wrapped(remark, room, SMALL, most)
     for row, line in enumerate(reversed(lines)):
         write(painter, line, card.left() + MARGIN, card.bottom() - 14 - _LINE * row, color, SMALL)
     return _LINE * len(lines)

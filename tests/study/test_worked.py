@@ -158,3 +158,11 @@ def test_the_step_falls_into_the_box_just_when_the_run_stops():
 
 def test_the_curvature_and_its_condition_number():
     assert drawn("gd", None, 3, True)[0].remarks == ["Curvature from 2 to 6, condition number 3"]
+
+
+@pytest.mark.parametrize("normalize", [True, False])
+def test_a_normalised_theta_says_so(normalize):
+    result = gdstudio.run("line-points", normalize=normalize, steps=3)
+    text = step_as_text(result.runs[0].trace, 3, "a run")
+    assert ("normalised" in text) == normalize
+    assert "go on" not in text

@@ -238,3 +238,23 @@ def test_a_range_of_three_numbers_is_refused_beside_its_box(launch):
     user.click(user.panel.problem.more.button)
     user.type(user.panel.problem.range.entry, "0, 1, 2")
     assert "two numbers, or four" in user.panel.problem.range.problem.text()
+
+
+@pytest.mark.parametrize("text", ["0.02", "0.0o1"])
+def test_escape_takes_back_what_was_typed(launch, text):
+    user = launch("bowl", methods="gd:lr=0.1")
+    entry = user.panel.method.lr.entry
+    entry.setFocus()
+    entry.selectAll()
+    user.bot.keyClicks(entry, text)
+    user.press("Esc")
+    assert (entry.text(), user.scene.runs[0].lr, entry.hasFocus()) == ("0.1", 0.1, False)
+
+
+def test_refused_text_does_not_pass_for_another_runs_value(launch):
+    user = launch("bowl", methods=["gd:lr=0.1", "momentum:lr=0.1"])
+    dial, runs = user.panel.method.lr, user.panel.runs.list
+    user.type(dial.entry, "0.0o1")
+    assert dial.problem.isVisible()
+    user.click(runs.viewport(), runs.visualRect(runs.model().index(1, 0)).center())
+    assert (user.scene.selected, dial.entry.text(), dial.problem.isVisible()) == (1, "0.1", False)

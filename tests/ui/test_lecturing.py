@@ -1,3 +1,8 @@
+import io
+import zipfile
+
+import av
+import numpy as np
 import pypdfium2
 import pytest
 from pptx import Presentation
@@ -256,3 +261,43 @@ def test_typing_the_next_formula_finishes_a_scene(launch):
     first, _second = user.studio.store.kept.lecture.scenes
     assert (first.problem.formula, first.runs[0].lr) == ("x^2 + 10y^2", 0.02)
     assert ["x⁴" in title for title in titles(user)] == [False, True]
+
+
+def test_a_new_scene_keeps_three_plots_and_no_idle_worked_step(launch):
+    user = launch("himmelblau", view={"views": ["basins", "surface", "contour", "loss"]})
+    user.press("Ctrl+M")
+    user.settle()
+    assert list(user.window.board.cards) == ["basins", "surface", "loss"]
+
+
+def first_frames(tmp_path, scene):
+    """Of each movie in the deck of a lecture with this one scene."""
+    (path := tmp_path / "talk.toml").write_text(f"format = 1\n[[scenes]]\n{scene}")
+    assert cli.main(["export", str(path), "-o", str(tmp_path / "talk.pptx"), "--seconds", "1"]) == 0
+    deck = zipfile.Path(tmp_path / "talk.pptx", "ppt/media/")
+    movies = sorted(each.name for each in deck.iterdir() if each.suffix == ".mp4")
+    return [
+        next(av.open(io.BytesIO((deck / name).read_bytes())).decode(video=0)).to_ndarray(format="rgb24")
+        for name in movies
+    ]
+
+
+def test_a_decks_movie_does_not_give_the_answer_away(tmp_path):
+    scene = """
+        question = "Where to?"
+        stops = [0, 5, "end"]
+        problem = { formula = "x^2 + y^2", start = [-2, 1] }
+        runs = [{ method = "gd", lr = 0.01 }]
+        view = { views = ["loss"], worked_step = false }
+    """
+    asking, answering = (frame.astype(int) for frame in first_frames(tmp_path, scene))
+    right = np.s_[:, asking.shape[1] // 2 :]
+    assert [(frame[right][..., 0] > frame[right][..., 2] + 25).any() for frame in (asking, answering)] == [
+        False,
+        True,
+    ]
+
+
+def test_a_scene_with_a_map_has_its_movie_too(tmp_path):
+    scene = 'problem = { function = "himmelblau" }\nview = { views = ["basins"], worked_step = false }'
+    assert len(first_frames(tmp_path, scene)) == 1

@@ -213,8 +213,8 @@ class Examination(Signs):
     def _no_bottom(self) -> Fault:
         if self.regression:
             message = _(
-                "The classes are separable, so {f} falls for ever as θ grows: it is {loss} after {steps} "
-                "steps."
+                "The classes are separable, wholly or in part, so θ grows for ever: {f} is {loss} after "
+                "{steps} steps."
             )
             return self._fault("unbounded", message)
         if self.last < self.first and self._was_thrown():

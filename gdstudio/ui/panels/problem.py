@@ -130,7 +130,8 @@ class ProblemSection(QWidget):
         known = stage if settled else None
         if known:
             names = ", ".join(map(subscripted, known.result.problem.symbols))
-            self.start.title.setText(_("Start") if data else _("Start {names}").format(names=names))
+            title = _("Start") if data else _("Start {names}").format(names=names)
+            self.start.title.setText(_("Shared start") if any(run.start for run in scene.runs) else title)
         self.start.entry.show_value(listed(spec.start), listed(known.result.start) if known else None)
         self.range.entry.show_value(
             listed(spec.range), listed(np.ravel(known.landscape.plane.box).tolist()) if known else None
