@@ -18,11 +18,12 @@ from gdstudio.ui.layouts import fill, row
 from gdstudio.ui.presenter import Presenter
 from gdstudio.ui.studio import Studio
 from gdstudio.views.style import LIGHT, Style
-from gdstudio.views.text import elided, wrapped
+from gdstudio.views.text import elided, width_of, wrapped
 from gdstudio.views.timeline import clock_text
 
 _TITLE, _CAPTION, _CONTROL = 24, 18, 14
 _COUNT_WIDTH = 190
+_NAME_WIDTH = 160
 _SHARED = {"epsilon", "normalize"}  # by all the runs
 _SHEET = """
 #title {{ font-size: {title}px; font-weight: 600; }}
@@ -55,6 +56,7 @@ class Lectern(QWidget):
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.dials: list[tuple[Dial, Knob]] = []
         self._normalize: QCheckBox | None = None
+        self.run: QLabel | None = None
         self._built, self._style = False, LIGHT
         fill(QVBoxLayout(self), [self.caption, holder], spacing=2)
         self._holder = holder
@@ -88,7 +90,7 @@ class Lectern(QWidget):
             if widget := item.widget():
                 widget.hide()
                 widget.deleteLater()
-        self.dials, self._normalize, self._built = [], None, False
+        self.dials, self._normalize, self.run, self._built = [], None, None, False
 
     def _turn(self, knob: Knob, value: float | None, _gesture: object) -> None:
         if value is not None:
@@ -112,7 +114,9 @@ class Lectern(QWidget):
         self.dials.append((dial, knob))
 
     def _name_of_run(self, stage: Stage, run: int) -> QLabel:
-        name = label(elided(stage.titles[run], 150, _CONTROL, "bold"))
+        """Its width stays when α changes the name, or the slider would move under the hand."""
+        name, width = label(), min(_NAME_WIDTH, width_of(stage.titles[run] + "00", _CONTROL, "bold"))
+        name.setFixedWidth(round(width * self._zoom))
         name.setStyleSheet(f"font-weight: 600; color: {self._style.run_color(stage.colors[run]).name()};")
         return name
 
@@ -132,7 +136,8 @@ class Lectern(QWidget):
                 for knob in knobs_for(key, studio.stage, scene.selected):
                     self._add_dial(knob)
         if len(scene.runs) > 1 and set(scene.usable_controls) - _SHARED:
-            self._controls.insertWidget(0, self._name_of_run(studio.stage, scene.selected))
+            self.run = self._name_of_run(studio.stage, scene.selected)
+            self._controls.insertWidget(0, self.run)
         self._controls.addStretch(1)
         self._built = True
 
@@ -195,6 +200,9 @@ class Lectern(QWidget):
             return
         if not self._built:
             self._build()
+        if self.run:
+            name = studio.stage.titles[scene.selected]
+            self.run.setText(elided(name, self.run.width() / self._zoom, _CONTROL, "bold"))
         if self._normalize:
             self._normalize.setChecked(studio.scene.problem.normalize)
         for dial, knob in self.dials:

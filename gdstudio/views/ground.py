@@ -28,7 +28,6 @@ _Seen = tuple[Floats, Flags]
 """Segments in pixels, and which of them are behind a hill."""
 _DOTTED_STEPS = 60
 _ROOM_FOR_CAPTIONS = 300
-_ROOM_FOR_NAMES = 190**2
 _OFF_SLICE = 0.03  # as a share of the height
 
 
@@ -105,7 +104,7 @@ class GroundView(View):
         line, terms = self.draw_header(painter, card, title, style), stage.result.problem.written()
         formula = Typeset(terms, max(line.width(), 60))
         left, top = line.left() + 4, card.top() + max(5, (HEADER - formula.line_height) / 2 + 2)
-        if formula.height > formula.line_height:
+        if formula.is_cramped:
             formula = Typeset(terms, card.width() - 2 * MARGIN)
             left, top = card.left() + MARGIN, card.top() + HEADER - 2
         formula.draw(painter, left, top, style.ink)
@@ -175,8 +174,6 @@ class GroundView(View):
                 landmarks.append(Label(at, _("start"), style.ink, self.ball_radius, optional=True))
         del landmarks[1:]
         labels = self._draw_balls(painter, frame, style)
-        if len(labels) > 2 and self.room.width() * self.room.height() < _ROOM_FOR_NAMES:
-            labels = [each._replace(optional=not each.remark) for each in labels]  # the balls have numbers
         if stage.optimum is not None and np.abs(stage.optimum[:-1]).max() <= 1:
             at = QPointF(*self.project(stage.optimum))
             marks.draw_star(painter, at, 0.9 * self.ball_radius)

@@ -174,6 +174,7 @@ class Typeset:
         self._above = max(term.above for term in pieces) * self._scale
         self.line_height = tallest * self._scale + 2
         self.height = self.line_height * len(self._lines)
+        self.is_cramped = len(self._lines) > 1 or self._scale < min(_COMFORTABLE, _TALLEST / tallest)
 
     def draw(self, painter: QPainter, left: float, top: float, color: str) -> None:
         for row, line in enumerate(self._lines):

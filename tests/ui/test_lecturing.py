@@ -301,3 +301,11 @@ def test_a_decks_movie_does_not_give_the_answer_away(tmp_path):
 def test_a_scene_with_a_map_has_its_movie_too(tmp_path):
     scene = 'problem = { function = "himmelblau" }\nview = { views = ["basins"], worked_step = false }'
     assert len(first_frames(tmp_path, scene)) == 1
+
+
+def test_the_sliders_run_is_named_by_its_present_step_size(launch):
+    user = launch("bowl", methods=["gd:lr=0.1", "gd:lr=0.3"])
+    user.press("F5")
+    user.settle()
+    user.type(user.window.lectern.dials[0][0].entry, "0.25")
+    assert user.window.lectern.run.text() == "α = 0.25"
