@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import av
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
@@ -31,6 +32,11 @@ def pixels(image):
         QImage.Format.Format_RGBA8888
     )
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4).astype(int)
+
+
+def frames(path):
+    with av.open(str(path)) as movie:
+        return [frame.to_ndarray(format="rgb24") for frame in movie.decode(video=0)]
 
 
 def coloured(picture, color, tolerance=12):

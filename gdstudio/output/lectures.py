@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import BinaryIO
 
+from msgspec import structs
+
 from gdstudio.errors import printable
 from gdstudio.output.deck import FPS, Slide, paced, picture_size, write_deck
 from gdstudio.output.options import Options
 from gdstudio.output.shoot import Shoot, Shot, ensure_application
 from gdstudio.output.still import write_pdf
 from gdstudio.progress import Progress, in_turn
-from gdstudio.scene.edits import with_look
 from gdstudio.scene.lecture import Lecture, beats_of
 from gdstudio.scene.model import Scene
 from gdstudio.study.compute import compute
@@ -52,7 +53,7 @@ def _slides(scene: Scene, options: Options, as_deck: bool, check: Callable[[], N
             }
             if before and time - before[0] >= _WORTH_A_MOVIE * clock.tick:
                 reel = Shoot(
-                    replace(result, scene=with_look(scene, phase=beat.phase, future=frame.look.future)),
+                    replace(result, scene=structs.replace(scene, view=frame.look)),
                     replace(shoot.options, step=None, time=time),
                     maps=shoot.maps,
                 ).movie(FPS, before[0])

@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 from pptx import Presentation
-from support import coloured, green_share, headless
+from support import coloured, frames, green_share, headless
 
 import gdstudio
 from gdstudio.cli import main
@@ -30,11 +30,6 @@ from gdstudio.views.style import DARK, LIGHT
 SIZE = (1280, 720)
 SVG = "{http://www.w3.org/2000/svg}"
 HOSTILE = "=1+1 <b>&θ 步长"
-
-
-def frames(path):
-    with av.open(str(path)) as movie:
-        return [frame.to_ndarray(format="rgb24") for frame in movie.decode(video=0)]
 
 
 def seen(path):

@@ -1,7 +1,5 @@
-import io
-import zipfile
+import shutil
 
-import av
 import numpy as np
 import pypdfium2
 import pytest
@@ -16,7 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QWidget,
 )
-from support import pixels
+from support import frames, pixels
 
 from gdstudio import cli
 from gdstudio.scene.course import course, lesson
@@ -274,12 +272,8 @@ def first_frames(tmp_path, scene):
     """Of each movie in the deck of a lecture with this one scene."""
     (path := tmp_path / "talk.toml").write_text(f"format = 1\n[[scenes]]\n{scene}")
     assert cli.main(["export", str(path), "-o", str(tmp_path / "talk.pptx"), "--seconds", "1"]) == 0
-    deck = zipfile.Path(tmp_path / "talk.pptx", "ppt/media/")
-    movies = sorted(each.name for each in deck.iterdir() if each.suffix == ".mp4")
-    return [
-        next(av.open(io.BytesIO((deck / name).read_bytes())).decode(video=0)).to_ndarray(format="rgb24")
-        for name in movies
-    ]
+    shutil.unpack_archive(tmp_path / "talk.pptx", tmp_path, "zip")
+    return [frames(movie)[0] for movie in sorted(tmp_path.glob("ppt/media/*.mp4"))]
 
 
 def test_a_decks_movie_does_not_give_the_answer_away(tmp_path):
